@@ -88,7 +88,7 @@ func TestCoversTerraformsFunctions(t *testing.T) {
 	if err := json.Unmarshal(out, &metadata); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range strings.Fields("abspath bcrypt can ephemeralasnull issensitive pathexpand plantimestamp timestamp try uuid") {
+	for name := range strings.FieldsSeq("abspath bcrypt can ephemeralasnull issensitive pathexpand plantimestamp timestamp try uuid") {
 		delete(metadata.Signatures, name)
 		delete(metadata.Signatures, "core::"+name)
 	}
