@@ -2,6 +2,26 @@ package network
 
 import "go4.org/netipx"
 
+// Catalogue relates resources to the model. A reader provides it, and works out
+// each answer only when a claim asks.
+type Catalogue interface {
+	// Entity returns the resource at an address, or nil if it can neither open
+	// nor accept a connection.
+	Entity(address string) *Entity
+	// ByID returns the address of the resource with a cloud resource ID.
+	ByID(id string) (address string, ok bool)
+	// ByName returns what holds a host name, or nil if nothing in the estate
+	// does. The face is nil if it is not known what the name leads to.
+	ByName(name string) (*Entity, *Face)
+	// Copies returns where the resource at an address keeps or processes data.
+	Copies(address string) []Copy
+	// Parts lists the addresses of entities that are not resources of their
+	// own, such as the subnets written inside a network.
+	Parts() []string
+	// Topology describes what was understood, and what was not.
+	Topology() Topology
+}
+
 // Entity is a resource as claims see it.
 type Entity struct {
 	Address string
@@ -23,7 +43,8 @@ type Member struct {
 	// Doubt is set if the party only may belong to the endpoint.
 	Doubt *Doubt
 	// Passive members count when a packet arrives, but "reachable" does not
-	// ask them to answer: the private endpoints in a subnet, say.
+	// ask them to answer: the private endpoints in a subnet, or the IPv6 address
+	// of a host that has IPv4 too.
 	Passive bool
 }
 
@@ -36,8 +57,6 @@ type Service struct {
 	// Faces are its host names. Clients use those that have a private address,
 	// or else the first.
 	Faces []*Face
-	// Passive is to a service what it is to a [Member].
-	Passive bool
 }
 
 // Face is one host name of a service, such as a storage account's blob name.
@@ -51,6 +70,9 @@ type Face struct {
 	// Redirects are further TCP ports that a client inside the cloud needs
 	// when it uses the public address.
 	Redirects []PortRange
+	// Passive faces count when a packet arrives, but "reachable" does not ask
+	// them to answer: a management endpoint, say.
+	Passive bool
 
 	Resolve func(ResolverID) Answer
 }
@@ -60,8 +82,8 @@ type ResolverID uint32
 
 // Answer is what DNS says about a face.
 type Answer struct {
-	// Parties are the addresses that the client may get.
-	Parties []PartyID
+	// Addresses are those that the client may get.
+	Addresses []Member
 	// Fails is set if it may get none of them.
 	Fails bool
 	// Doubt says why there is more than one possibility.

@@ -70,6 +70,10 @@ type Doubt struct {
 	Assumption string
 }
 
+// Beyond is the doubt about what happens after a packet has passed a doubt that
+// is already named. Reports leave it out.
+var Beyond = &Doubt{}
+
 // Place is where something runs or rests.
 type Place struct {
 	Address string

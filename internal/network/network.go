@@ -14,8 +14,10 @@ import "go4.org/netipx"
 type Network struct {
 	parties []*Party
 
-	// Entities are the things that a claim can name, by address.
-	Entities map[string]*Entity
+	// Catalogue says what the resources are to a claim.
+	Catalogue Catalogue
+	// Spaces are the address ranges of the estate's own networks.
+	Spaces []netipx.IPRange
 
 	// Internet lists the parties that together make up every public address
 	// but the estate's own.
@@ -45,7 +47,7 @@ type Premise struct {
 
 // New returns a network that holds nothing.
 func New() *Network {
-	return &Network{parties: []*Party{{}}, Entities: map[string]*Entity{}}
+	return &Network{parties: []*Party{{}}}
 }
 
 // Add gives the party its ID and returns it.
@@ -102,13 +104,13 @@ type Party struct {
 	Many  bool
 	// Unplaced says why the address is not known, if it is not.
 	Unplaced *Doubt
-	// Secondary marks the IPv6 address of a host that has IPv4 as well.
-	Secondary bool
 
 	// Start is the first stage of the connections that the party opens, or nil.
 	Start *Stage
 	// Relays is set if reaching the party lets an intruder connect from it.
 	Relays bool
+	// Siblings are the other addresses of the same machine.
+	Siblings []PartyID
 	// Resolver tells apart parties that may get different answers from DNS.
 	Resolver ResolverID
 

@@ -1,0 +1,55 @@
+package network
+
+// Topology is the estate's network as a person would sketch it.
+type Topology struct {
+	Networks []NetworkView
+	Peerings []PeeringView
+	Services []ServiceView
+	// Gaps are what the reader could not model or resolve.
+	Gaps []Doubt
+}
+
+// NetworkView describes a virtual network.
+type NetworkView struct {
+	Address string
+	Region  string // empty if it is not known
+	CIDRs   []string
+	// External is set for a network that the plans only refer to.
+	External bool
+	Subnets  []SubnetView
+}
+
+// SubnetView describes a subnet. Its lists hold addresses of resources; more
+// than one filter, table or gateway means that the wiring is not certain.
+type SubnetView struct {
+	Address     string
+	CIDRs       []string
+	External    bool
+	Filters     []string
+	RouteTables []string
+	NATGateways []string
+	Members     []MemberView
+}
+
+// MemberView is something that has an address in a subnet.
+type MemberView struct {
+	Address string
+	Kind    HopKind
+	IP      string // empty if it is not known
+}
+
+// PeeringView describes one direction of a peering.
+type PeeringView struct {
+	Address, From, To string
+	// State is "connected", "disconnected" or "unknown".
+	State string
+}
+
+// ServiceView describes a service.
+type ServiceView struct {
+	Address string
+	Region  string
+	// PublicAccess is "open", "restricted", "closed" or "unknown".
+	PublicAccess     string
+	PrivateEndpoints []string
+}

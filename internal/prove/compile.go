@@ -1,0 +1,154 @@
+package prove
+
+import (
+	"slices"
+
+	"github.com/planproof/terraform-provider-planproof/internal/network"
+	"github.com/planproof/terraform-provider-planproof/internal/packet"
+)
+
+// condition is a match as sets.
+type condition struct {
+	bounds
+	assumes []string
+}
+
+func (p *Prover) compile(m *network.Match) condition {
+	if m == nil {
+		return condition{bounds: exactly(packet.All())}
+	}
+	c, ok := p.matches[m]
+	if !ok {
+		c = p.translate(m)
+		p.matches[m] = c
+	}
+	return c
+}
+
+func (p *Prover) translate(m *network.Match) condition {
+	var c condition
+	parts := make([]bounds, len(m.Of))
+	for i, part := range m.Of {
+		compiled := p.compile(part)
+		parts[i] = compiled.bounds
+		c.assumes = append(c.assumes, compiled.assumes...)
+	}
+	switch m.Op {
+	case network.OpAnyOf:
+		c.bounds = unionOf(parts)
+	case network.OpAllOf:
+		c.bounds = exactly(packet.All())
+		for _, part := range parts {
+			c.bounds = c.intersect(part)
+		}
+	case network.OpNot:
+		c.bounds = exactly(packet.All()).minus(parts[0])
+	case network.OpMaybe:
+		c.may = packet.All()
+	case network.OpAssumed:
+		c.bounds, c.assumes = parts[0], append(c.assumes, m.Assumption)
+	case network.OpAddr:
+		c.bounds = exactly(addresses(addrField[m.Side], m.Addrs))
+	case network.OpParty:
+		c.bounds = exactly(parties(partyField[m.Side], m.Parties...))
+	case network.OpPorts:
+		c.bounds = exactly(ports(portField[m.Side], m.Ports...))
+	case network.OpProtocols:
+		c.bounds = exactly(protocols(m.Protocols...))
+	case network.OpNames:
+		c.bounds = exactly(p.namesCovered(m.Names))
+	case network.OpVia:
+		c.bounds = exactly(parties(packet.Via, m.Parties...))
+	}
+	return c
+}
+
+// namesCovered returns the classes of names that lie wholly within the patterns.
+func (p *Prover) namesCovered(patterns []network.NamePattern) packet.Set {
+	var classes []int
+	for _, pattern := range patterns {
+		if _, wild := pattern.Suffix(); wild {
+			for i, name := range p.names {
+				if pattern.Covers(name) {
+					classes = append(classes, i)
+				}
+			}
+		} else if i, ok := slices.BinarySearch(p.names, pattern); ok {
+			classes = append(classes, i)
+		}
+	}
+	return where(packet.Name, classes, func(i int) packet.Range { return packet.Only(nameClass(i)) })
+}
+
+// classOf returns the class of a host name: the narrowest pattern that matches it.
+func (p *Prover) classOf(name string) packet.Set {
+	best := -1
+	for i, pattern := range p.names {
+		if pattern.Matches(name) && (best < 0 || p.names[best].Covers(pattern)) {
+			best = i
+		}
+	}
+	return point(packet.Name, nameClass(best))
+}
+
+func nameClass(index int) packet.Point {
+	return packet.Number(uint32(index + 1)) //nolint:gosec // an index into the patterns, or -1
+}
+
+// translation is a rewrite as sets: the fields that it forgets, and the values
+// that it gives them.
+type translation struct {
+	fields []packet.Field
+	values packet.Set
+}
+
+func translationOf(rw *network.Rewrite) *translation {
+	if rw == nil {
+		return nil
+	}
+	t := &translation{values: packet.All()}
+	set := func(f packet.Field, values packet.Set) {
+		t.fields, t.values = append(t.fields, f), t.values.Intersect(values)
+	}
+	hold := func(side network.Side, h *network.Holder) {
+		set(addrField[side], addresses(addrField[side], h.Addrs))
+		if h.Parties == nil {
+			set(partyField[side], packet.All())
+		} else {
+			set(partyField[side], parties(partyField[side], h.Parties...))
+		}
+	}
+	if rw.Src != nil {
+		hold(network.Src, rw.Src)
+		set(packet.SrcPort, ephemeral)
+	}
+	if rw.Dst != nil {
+		hold(network.Dst, rw.Dst)
+	}
+	if rw.Ports != nil {
+		set(packet.DstPort, ports(packet.DstPort, rw.Ports...))
+	}
+	if rw.SetVia {
+		set(packet.Via, parties(packet.Via, rw.Via))
+	}
+	return t
+}
+
+// image returns what the packets may become.
+func (t *translation) image(s packet.Set) packet.Set {
+	if t == nil {
+		return s
+	}
+	return s.Free(t.fields...).Intersect(t.values)
+}
+
+// preimage returns the packets of s that surely, and that may, become one of after.
+func (t *translation) preimage(s packet.Set, after bounds) bounds {
+	if t == nil {
+		return exactly(s).intersect(after)
+	}
+	image := t.image(s)
+	may := s.Intersect(image.Intersect(after.may).Free(t.fields...))
+	sure := may.Minus(image.Minus(after.sure).Free(t.fields...))
+	return bounds{sure, may}
+}

@@ -1,0 +1,211 @@
+package prove
+
+import (
+	"slices"
+
+	"go4.org/netipx"
+
+	"github.com/planproof/terraform-provider-planproof/internal/network"
+	"github.com/planproof/terraform-provider-planproof/internal/packet"
+)
+
+// end is a party as the source or the destination of a claim.
+type end struct {
+	party *network.Party
+	addrs []netipx.IPRange
+	doubt *network.Doubt // it only may be part of the claim
+	// names are the classes of names by which it is dialled, and name is the
+	// one that the claim gives, if any.
+	names packet.Set
+	name  string
+}
+
+func whole(party *network.Party) end { return end{party: party, addrs: party.Addrs, names: noName} }
+
+func (p *Prover) member(m network.Member) end {
+	e := whole(p.net.Party(m.Party))
+	e.doubt = m.Doubt
+	if m.Addrs != nil {
+		e.addrs = m.Addrs
+	}
+	return e
+}
+
+func (e end) packets(side network.Side) packet.Set {
+	s := parties(partyField[side], e.party.ID)
+	if side == network.Dst {
+		s = s.Intersect(e.names)
+	}
+	return addresses(addrField[side], e.addrs).Intersect(s)
+}
+
+func packetsOf(ends []end, side network.Side) bounds {
+	parts := make([]bounds, len(ends))
+	for i, e := range ends {
+		if parts[i].may = e.packets(side); e.doubt == nil {
+			parts[i].sure = parts[i].may
+		}
+	}
+	return unionOf(parts)
+}
+
+// outside returns the side's ends on the internet that are dialled by address.
+func (p *Prover) outside(s Side) []end {
+	var out []end
+	if s.Internet {
+		for _, id := range p.net.Internet {
+			out = append(out, whole(p.net.Party(id)))
+		}
+	}
+	return out
+}
+
+func (p *Prover) named(id network.PartyID, name string) end {
+	e := whole(p.net.Party(id))
+	e.name, e.names = name, p.classOf(name)
+	return e
+}
+
+// sources returns the ends of the side that open connections.
+func (p *Prover) sources(s Side) []end {
+	out := p.outside(s)
+	for _, m := range s.Members {
+		out = append(out, p.member(m))
+	}
+	for _, name := range s.Names {
+		out = append(out, p.named(p.net.Named, name))
+	}
+	return slices.DeleteFunc(out, func(e end) bool { return e.party.Start == nil })
+}
+
+// targets returns every end at which a packet arrives at the side.
+func (p *Prover) targets(s Side) []end {
+	out := p.outside(s)
+	for _, m := range s.Members {
+		out = append(out, p.member(m))
+	}
+	for _, name := range s.Names {
+		v6 := p.named(p.net.NamedV6, name)
+		v6.doubt = &network.Doubt{Address: "fqdn:" + name, Detail: "the source can reach it over IPv6 if the name has an IPv6 address"}
+		out = append(out, p.named(p.net.Named, name), v6)
+	}
+	if s.Internet {
+		out = append(out, p.byAnyName(nil)...)
+	}
+	for _, sm := range s.Services {
+		for _, face := range sm.faces() {
+			for _, m := range addressesOf(face) {
+				e := p.member(m)
+				if e.doubt == nil {
+					e.doubt = sm.Doubt
+				}
+				out = append(out, e)
+			}
+		}
+	}
+	return out
+}
+
+// byAnyName returns the internet as dialled by any name that a rule tells
+// apart, except for the allowed ones.
+func (p *Prover) byAnyName(allowed []network.NamePattern) []end {
+	names := p.namesCovered(p.names).Minus(p.namesCovered(allowed))
+	if names.Empty() {
+		return nil
+	}
+	out := []end{whole(p.net.Party(p.net.Named)), whole(p.net.Party(p.net.NamedV6))}
+	out[0].names, out[1].names = names, names
+	return out
+}
+
+func (sm ServiceMember) faces() []*network.Face {
+	if sm.Face != nil {
+		return []*network.Face{sm.Face}
+	}
+	return sm.Service.Faces
+}
+
+func addressesOf(face *network.Face) []network.Member {
+	if face.Public == network.Nobody {
+		return face.Private
+	}
+	return append(slices.Clip(face.Private), network.Member{Party: face.Public})
+}
+
+// doors returns the addresses that may be translated, in any number of steps,
+// to one of the ends.
+func (p *Prover) doors(to []end) []end {
+	seen := map[network.PartyID]bool{}
+	var out []end
+	add := func(ids []network.PartyID) {
+		for _, id := range ids {
+			if !seen[id] {
+				seen[id], out = true, append(out, whole(p.net.Party(id)))
+			}
+		}
+	}
+	for _, e := range to {
+		add(p.doorsTo[e.party.ID])
+		if e.party.Kind != network.Outsider {
+			add(p.openDoors)
+		}
+	}
+	for i := 0; i < len(out); i++ {
+		add(p.doorsTo[out[i].party.ID])
+	}
+	return out
+}
+
+// objective is where packets are meant to arrive, or meant not to.
+type objective struct {
+	ends []end
+	// goal is tested when a packet is delivered.
+	goal bounds
+	// dial is what a client may send: to the ends, or to doors that lead there.
+	dial bounds
+	// coarse is a simple superset of dial.
+	coarse packet.Set
+	// concerns are the destinations whose blockers are worth reporting.
+	concerns packet.Set
+
+	// If regions is set, only packets that pass a place outside them count,
+	// and those that arrive at the internet.
+	regions  regionSet
+	internet bounds
+}
+
+// objective returns the ends as reached directly or through any door.
+func (p *Prover) objective(ends []end, traffic packet.Set) *objective {
+	return p.objectiveBy(slices.Concat(ends, p.doors(ends)), ends, traffic)
+}
+
+// objectiveBy returns the ends as reached by dialling one of ways.
+func (p *Prover) objectiveBy(ways, ends []end, traffic packet.Set) *objective {
+	goal, dial := packetsOf(ends, network.Dst), packetsOf(ways, network.Dst)
+	return &objective{
+		ends:     ends,
+		goal:     goal,
+		dial:     dial.intersect(exactly(traffic)),
+		coarse:   hull(dial.may).Intersect(traffic),
+		concerns: dial.may.Union(goal.may),
+	}
+}
+
+// selfConnections returns the packets from a single host to itself, about which
+// a claim over a group of hosts says nothing.
+func selfConnections(from, to []end) packet.Set {
+	isSource := map[network.PartyID]bool{}
+	for _, e := range from {
+		isSource[e.party.ID] = !e.party.Many && e.party.Kind == network.Host
+	}
+	if len(isSource) == 1 && !slices.ContainsFunc(to, func(e end) bool { return !isSource[e.party.ID] }) {
+		return packet.Set{} // the claim is about nothing else
+	}
+	var parts []packet.Set
+	for _, e := range to {
+		if isSource[e.party.ID] {
+			parts = append(parts, e.packets(network.Dst).Intersect(parties(packet.SrcParty, e.party.ID)))
+		}
+	}
+	return packet.UnionOf(parts...)
+}

@@ -1,0 +1,97 @@
+package prove
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/planproof/terraform-provider-planproof/internal/network"
+	"github.com/planproof/terraform-provider-planproof/internal/packet"
+)
+
+// ErrDisagreement means that the tracer did not confirm a counter-example. It
+// is a bug in planproof, and no verdict is given.
+var ErrDisagreement = errors.New("internal error: the prover and the tracer disagree")
+
+// Prover decides claims about one network, and shares work between them. It is
+// not safe for concurrent use.
+type Prover struct {
+	net     *network.Network
+	matches map[*network.Match]condition
+	tables  map[*network.Stage]*table
+
+	// names are the classes into which the network's patterns cut all host
+	// names. Class i+1 is what names[i] covers and no narrower pattern does,
+	// and class 0 is every other name, or none.
+	names []network.NamePattern
+
+	// unplaced holds, for each side, the packets whose party there has one
+	// address that is not known.
+	unplaced [2]packet.Set
+
+	// faces numbers the host names of services; see token.
+	faces map[*network.Face]int
+
+	doorsTo   map[network.PartyID][]network.PartyID
+	openDoors []network.PartyID
+	relays    *objective
+}
+
+// New returns a prover for the network.
+func New(net *network.Network) *Prover {
+	p := &Prover{
+		net:     net,
+		matches: map[*network.Match]condition{},
+		tables:  map[*network.Stage]*table{},
+		names:   slices.Compact(slices.Sorted(slices.Values(net.NamePatterns))),
+		faces:   map[*network.Face]int{},
+		doorsTo: map[network.PartyID][]network.PartyID{},
+	}
+	var unplaced []network.PartyID
+	for _, party := range net.Parties() {
+		if !party.Many && !party.Single() {
+			unplaced = append(unplaced, party.ID)
+		}
+		if party.LeadsAnywhere {
+			p.openDoors = append(p.openDoors, party.ID)
+		}
+		for _, to := range party.LeadsTo {
+			p.doorsTo[to] = append(p.doorsTo[to], party.ID)
+		}
+	}
+	for _, side := range []network.Side{network.Src, network.Dst} {
+		p.unplaced[side] = parties(partyField[side], unplaced...)
+	}
+	return p
+}
+
+// Unreachable decides that no packet from any source arrives at any destination.
+func (p *Prover) Unreachable(c Claim) (Result, error) {
+	o := p.objective(p.targets(c.To), c.Traffic.packets())
+	r, err := p.isolate(p.sources(c.From), o, c.Pivot)
+	if r.Verdict == Proved && c.To.Internet {
+		r = r.given(p.net.EgressPremises)
+	}
+	return p.finish(r, c), err
+}
+
+// Reachable decides that every source can open a connection to every
+// destination, and that replies get back.
+func (p *Prover) Reachable(c Claim) (Result, error) {
+	r, err := p.reach(c, false)
+	return p.finish(r, c), err
+}
+
+// Private decides that the destinations are reachable at private addresses, and
+// that the public addresses of services are closed to the sources.
+func (p *Prover) Private(c Claim) (Result, error) {
+	r, err := p.reach(c, true)
+	if err != nil || r.Verdict == Violated {
+		return p.finish(r, c), err
+	}
+	closed, err := p.publicClosed(c)
+	return p.finish(r.and(closed), c), err
+}
+
+func (p *Prover) finish(r Result, c Claim) Result {
+	return r.unless(slices.Concat(c.From.Doubts, c.To.Doubts)...).given(p.net.Premises).tidy()
+}
