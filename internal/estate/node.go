@@ -1,0 +1,271 @@
+package estate
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/planproof/terraform-provider-planproof/internal/plan"
+	"github.com/planproof/terraform-provider-planproof/internal/value"
+)
+
+// State says how much is known of a [Node].
+type State uint8
+
+// The states.
+const (
+	// Unknown may turn out to be anything, null and empty included.
+	Unknown State = iota
+	// Known is a primitive's value, or at least part of a collection's shape.
+	Known
+	// Null is null, or an attribute that does not exist.
+	Null
+	// Omitted is unknown in the plan only because the configuration leaves it out
+	// or sets it to null, so that the provider computes it.
+	Omitted
+)
+
+// String returns the state's name.
+func (s State) String() string { return [...]string{"unknown", "known", "null", "omitted"}[s] }
+
+// Node is one position in a resource's planned value. Nodes for the same position
+// are equal. The zero Node is Unknown.
+type Node struct{ n *node }
+
+// State says how much is known of the node.
+func (n Node) State() State {
+	if n.n == nil {
+		return Unknown
+	}
+	return n.n.state()
+}
+
+// Attr returns an object's attribute or a map's element. Within a node that is
+// Null, Omitted or Unknown, everything is so too.
+func (n Node) Attr(name string) Node {
+	if n.n == nil {
+		return n
+	}
+	return Node{n.n.attr(name)}
+}
+
+// Text returns a known string, number or bool as text.
+func (n Node) Text() (string, bool) {
+	switch {
+	case n.n == nil:
+		return "", false
+	case n.n.inPlan():
+		kind := n.n.planned.Kind
+		return n.n.planned.Text, kind == plan.String || kind == plan.Number || kind == plan.Bool
+	default:
+		return n.n.resolved().Text()
+	}
+}
+
+// Bool returns a known bool.
+func (n Node) Bool() (v, ok bool) {
+	text, _ := n.Text()
+	return text == "true", text == "true" || text == "false"
+}
+
+// Int returns a known whole number.
+func (n Node) Int() (int, bool) {
+	text, ok := n.Text()
+	if !ok {
+		return 0, false
+	}
+	if i, err := strconv.Atoi(text); err == nil {
+		return i, true
+	}
+	f, err := strconv.ParseFloat(text, 64)
+	if err != nil || f != math.Trunc(f) || math.Abs(f) > math.MaxInt32 {
+		return 0, false
+	}
+	return int(f), true
+}
+
+// Items returns the elements of a list or set, or nested blocks. Each surely
+// exists, though two may turn out equal, and their order means nothing. Complete
+// is false whenever there may be more, and then [Node.Why] gives the reason.
+func (n Node) Items() (items []Node, complete bool) {
+	if state := n.State(); state != Known {
+		return nil, state != Unknown
+	}
+	list := n.n.elements()
+	for _, item := range list.items {
+		items = append(items, Node{item})
+	}
+	return items, list.gap == nil
+}
+
+// Fields returns the keys of a map or object, sorted. Complete is false whenever
+// there may be more.
+func (n Node) Fields() (keys []string, complete bool) {
+	if state := n.State(); state != Known {
+		return nil, state != Unknown
+	}
+	if n.n.inPlan() {
+		return n.n.Keys(), n.n.planned.Kind == plan.Map
+	}
+	resolved := n.n.resolved()
+	return slices.Clone(resolved.Keys()), resolved.Kind() == value.Map && !resolved.Has(value.Open)
+}
+
+// Ref returns the computed attribute that an Unknown node surely equals, at the
+// end of any chain of configured attributes. The result is Omitted.
+func (n Node) Ref() (Node, bool) {
+	if n.n == nil || n.n.inPlan() {
+		return Node{}, false
+	}
+	return target(n.n.resolved())
+}
+
+func target(v *value.Value) (Node, bool) {
+	attribute, ok := v.Attribute().(*node)
+	return Node{attribute}, ok
+}
+
+// Part is a piece of a string: known Text, a Ref, or else Opaque.
+type Part struct {
+	Text   string
+	Ref    Node
+	IsRef  bool
+	Opaque bool
+}
+
+// Parts returns a string as a concatenation. A known string is one Text part, and
+// a reference or an Omitted node is one Ref. It fails if nothing is known.
+func (n Node) Parts() ([]Part, bool) {
+	if text, ok := n.Text(); ok {
+		return []Part{{Text: text}}, true
+	}
+	if n.n == nil || n.n.inPlan() {
+		return nil, false
+	}
+	v := n.n.value()
+	if ref, ok := target(v); ok {
+		return []Part{{Ref: ref, IsRef: true}}, true
+	}
+	if v.Kind() != value.Template {
+		return nil, false
+	}
+	parts := make([]Part, v.Len())
+	for i, piece := range v.Items() {
+		text, known := piece.Text()
+		ref, isRef := target(piece)
+		parts[i] = Part{Text: text, Ref: ref, IsRef: isRef, Opaque: !known && !isRef}
+	}
+	return parts, true
+}
+
+// Identity returns a key such that two nodes with the same key surely hold the
+// same value after apply. Different keys prove nothing. The key is not for
+// printing, and is empty for a node that is Null or the zero Node.
+func (n Node) Identity() string {
+	if n.n == nil || n.State() == Null {
+		return ""
+	}
+	return n.n.value().Identity()
+}
+
+// Alternatives returns the values of which an Unknown node is surely one.
+func (n Node) Alternatives() ([]Node, bool) {
+	if n.n == nil || n.n.inPlan() || n.n.resolved().Kind() != value.OneOf {
+		return nil, false
+	}
+	var alternatives []Node
+	for _, v := range n.n.resolved().Items() {
+		alternatives = append(alternatives, Node{&node{
+			resource: n.n.resource, parent: n.n.parent, name: n.n.name, index: n.n.index,
+			config: v, literal: v.Kind() == value.Null || n.n.literal,
+		}})
+	}
+	return alternatives, true
+}
+
+// Why says in one sentence what is missing from a node that is not wholly known,
+// and what would settle it. It quotes no values.
+func (n Node) Why() string {
+	switch state := n.State(); {
+	case n.n == nil:
+		return "is not in the plan"
+	case state == Null || n.n.inPlan() && n.n.planned.IsKnown():
+		return ""
+	case state == Omitted && n.Presumed():
+		return n.n.resource.sourceAdvice(n.Path()) + ", which a dynamic block may write"
+	case state == Omitted:
+		return n.n.Address() + " is known only after apply"
+	case state == Known && n.n.isSequence() && n.n.elements().gap != nil:
+		return n.n.elements().gap.Why()
+	default:
+		return n.n.value().Why()
+	}
+}
+
+// Sensitive reports whether the plan marks the node, or something around it.
+func (n Node) Sensitive() bool {
+	for at := n.n; at != nil; at = at.parent {
+		if at.planned != nil && at.planned.Sensitive {
+			return true
+		}
+	}
+	return false
+}
+
+// Resource returns the resource that holds the node, or nil for the zero Node.
+func (n Node) Resource() *Resource {
+	if n.n == nil {
+		return nil
+	}
+	return n.n.resource
+}
+
+// Parent returns the enclosing object or list, or the zero Node for a root.
+func (n Node) Parent() Node {
+	if n.n == nil {
+		return n
+	}
+	return Node{n.n.parent}
+}
+
+// Name returns the last attribute name on the node's path.
+func (n Node) Name() string {
+	if n.n == nil {
+		return ""
+	}
+	return n.n.name
+}
+
+// Path returns the node's place in its resource, such as ip_configuration[0].subnet_id.
+func (n Node) Path() string {
+	if n.n == nil {
+		return ""
+	}
+	return n.n.path()
+}
+
+// located is a block in the source.
+type located interface {
+	Position() (file string, line int)
+	PositionOf(name string) (file string, line int)
+}
+
+// Position returns the argument or block that wrote the node, or else the nearest
+// one around it. Without source it returns "" and 0.
+func (n Node) Position() (file string, line int) {
+	if n.n == nil || !n.n.resource.hasSource() {
+		return "", 0
+	}
+	for at := n.n; at.parent != nil && n.n.resource.applied(); at = at.parent {
+		if at.index != notAnItem {
+			if block, ok := at.written().Object().(located); ok {
+				return block.Position()
+			}
+		} else if block, ok := at.parent.written().Object().(located); ok {
+			if file, line = block.PositionOf(at.name); line > 0 {
+				return file, line
+			}
+		}
+	}
+	return n.n.resource.Position()
+}

@@ -1,0 +1,100 @@
+package estate
+
+import (
+	"github.com/planproof/terraform-provider-planproof/internal/addrs"
+	"github.com/planproof/terraform-provider-planproof/internal/plan"
+	"github.com/planproof/terraform-provider-planproof/internal/value"
+)
+
+// Resource is one object of the estate.
+type Resource struct {
+	// Address is unique in the estate. It is the instance's address, with "stack:"
+	// in front where stacks share it, and with " (forgotten)" or " (deposed KEY)"
+	// behind it for an old object that outlives its replacement.
+	Address string
+	Stack   string
+	Addr    addrs.Instance
+	Type    string
+	Data    bool
+	// ProviderName is the provider's type, such as azurerm.
+	ProviderName string
+	// ProviderKey is the plan's provider_config_key, or empty if it is not known.
+	ProviderKey string
+	Action      plan.Action
+	// Change is nil for an object that is only in the state.
+	Change *plan.Change
+
+	stack  *stack
+	block  *plan.Block
+	values func() *plan.Value
+	// current is set for the object that the address means after apply.
+	current bool
+	root    *node
+}
+
+// Root returns the whole object.
+func (r *Resource) Root() Node {
+	if r.root == nil {
+		r.root = &node{resource: r, index: notAnItem, planned: r.values()}
+		if r.root.planned.Kind != plan.Map {
+			// Reading every attribute as null would turn missing into absent.
+			r.root.planned = nil
+			r.root.config = value.Unknown("the plan holds no values for " + r.Address)
+		}
+	}
+	return Node{r.root}
+}
+
+// Attr returns a top-level attribute.
+func (r *Resource) Attr(name string) Node { return r.Root().Attr(name) }
+
+// Position returns where the resource is declared, or "" and 0 without source.
+func (r *Resource) Position() (file string, line int) {
+	return "", 0
+}
+
+// ProviderAttr returns an argument of the resource's provider configuration. It
+// is Null if the configuration does not set it, though the environment may.
+func (r *Resource) ProviderAttr(name string) Node {
+	return Node{&node{resource: r, name: name, index: notAnItem, literal: true, config: r.providerArgument(name)}}
+}
+
+func (r *Resource) providerArgument(name string) *value.Value {
+	if r.block == nil || r.ProviderKey == "" {
+		return value.Unknown("the plan does not say how the provider of " + r.Address + " is configured")
+	}
+	provider := r.stack.Plan.Config.Providers[r.ProviderKey]
+	if provider == nil {
+		if r.ProviderKey == r.ProviderName {
+			return value.NewNull()
+		}
+		return value.Unknown("the plan does not say which provider configuration " + r.Address + " uses")
+	}
+	expr := provider.Body[name]
+	if expr == nil {
+		return value.NewNull()
+	}
+	return r.summarisedProviderArgument(provider, name, expr)
+}
+
+// applied reports whether this plan applies the resource's configuration to it.
+func (r *Resource) applied() bool { return r.current && r.Change != nil }
+
+// body returns what the configuration writes for the resource.
+func (r *Resource) body() *value.Value {
+	if r.block == nil || !r.applied() {
+		return value.Unknown("is known only after apply, and the plan holds no configuration for " + r.Address)
+	}
+	return r.summarisedBody(r.block.Body)
+}
+
+// hasSource reports whether the resource's block is at hand in the source.
+func (r *Resource) hasSource() bool { return false }
+
+// ignores reports whether ignore_changes keeps an attribute's old value.
+func (r *Resource) ignores(string) bool { return false }
+
+// sourceAdvice says how to get the source that would resolve a subject.
+func (r *Resource) sourceAdvice(subject string) string {
+	return "pass --source DIR to resolve " + subject
+}

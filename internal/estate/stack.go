@@ -1,0 +1,143 @@
+package estate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/planproof/terraform-provider-planproof/internal/addrs"
+	"github.com/planproof/terraform-provider-planproof/internal/plan"
+)
+
+// stack is a plan's changes laid over its prior state.
+type stack struct {
+	Stack
+	resources []*Resource
+	deleted   []*Resource
+	// blocks holds the instances that expressions can refer to, in key order.
+	blocks map[blockKey][]*Resource
+	// neverComputed caches the attributes that some resource shows to be so.
+	neverComputed map[typeAttr]bool
+}
+
+// blockKey names a resource block within one module instance.
+type blockKey struct {
+	module   string
+	resource addrs.Resource
+}
+
+func newStack(given Stack) (*stack, error) {
+	s := &stack{Stack: given, blocks: map[blockKey][]*Resource{}, neverComputed: map[typeAttr]bool{}}
+	changed := make(map[string]bool, len(s.Plan.Changes))
+	for _, change := range s.Plan.Changes {
+		r := s.newResource(change.Addr, change.Deposed, change.Provider)
+		if changed[r.Address] {
+			return nil, fmt.Errorf("%s: %s is listed twice, which Terraform never does: write the plan again with terraform show -json", cmp.Or(s.Path, s.Name), r.Address)
+		}
+		changed[r.Address] = true
+		s.addChange(r, change)
+	}
+	for _, object := range s.Plan.Prior {
+		if r := s.newResource(object.Addr, object.Deposed, object.Provider); !changed[r.Address] {
+			r.values, r.current = object.Values, object.Deposed == ""
+			s.resources = append(s.resources, r)
+		}
+	}
+	s.resources = slices.DeleteFunc(s.resources, func(r *Resource) bool { return r.Addr.Mode == addrs.Ephemeral })
+	byAddress := func(a, b *Resource) int {
+		if c := a.Addr.Compare(b.Addr); c != 0 {
+			return c
+		}
+		return cmp.Compare(a.Address, b.Address)
+	}
+	slices.SortFunc(s.resources, byAddress)
+	slices.SortFunc(s.deleted, byAddress)
+	for _, r := range s.resources {
+		if r.current {
+			key := blockKey{r.Addr.Module.String(), r.Addr.Resource}
+			s.blocks[key] = append(s.blocks[key], r)
+		}
+	}
+	return s, nil
+}
+
+func (s *stack) addChange(r *Resource, change *plan.Change) {
+	r.Change, r.Action = change, change.Action
+	switch change.Action {
+	case plan.Delete:
+		if r.values = change.Before; change.Deposed == "" && r.Addr.Mode == addrs.Managed {
+			s.deleted = append(s.deleted, r)
+		}
+		return
+	case plan.Forget:
+		r.values = change.Before
+	case plan.CreateAndForget:
+		old := *r
+		old.Address += " (forgotten)"
+		old.Action, old.values = plan.Forget, change.Before
+		s.resources = append(s.resources, &old)
+		fallthrough
+	default:
+		r.values, r.current = change.After, change.Deposed == ""
+	}
+	s.resources = append(s.resources, r)
+}
+
+func (s *stack) newResource(addr addrs.Instance, deposed, provider string) *Resource {
+	r := &Resource{
+		Address:      addr.String(),
+		Stack:        s.Name,
+		Addr:         addr,
+		Type:         addr.Type,
+		Data:         addr.Mode == addrs.Data,
+		ProviderName: providerName(provider, addr.Type),
+		stack:        s,
+		block:        s.Plan.Config.Block(addr),
+	}
+	if deposed != "" {
+		r.Address += " (deposed " + deposed + ")"
+	}
+	if r.block != nil {
+		r.ProviderKey = r.block.ProviderKey
+	}
+	return r
+}
+
+// providerName shortens a source address, or the "name.alias" of Terraform 0.12.
+func providerName(provider, resourceType string) string {
+	if provider == "" {
+		provider, _, _ = strings.Cut(resourceType, "_")
+	}
+	name, _, _ := strings.Cut(provider[strings.LastIndexByte(provider, '/')+1:], ".")
+	return name
+}
+
+// instance finds what an expression means by an address, or nil.
+func (s *stack) instance(addr addrs.Instance) *Resource {
+	instances := s.blocks[blockKey{addr.Module.String(), addr.Resource}]
+	i, ok := slices.BinarySearchFunc(instances, addr.Key, func(r *Resource, key addrs.Key) int { return r.Addr.Key.Compare(key) })
+	if !ok {
+		return nil
+	}
+	return instances[i]
+}
+
+func (s *stack) info() StackInfo {
+	info := StackInfo{
+		Name:             s.Name,
+		Path:             s.Path,
+		TerraformVersion: s.Plan.TerraformVersion,
+		IsState:          s.Plan.IsState,
+		Errored:          s.Plan.Errored,
+		Incomplete:       s.Plan.Complete != nil && !*s.Plan.Complete,
+		Notes:            s.Notes,
+	}
+	for _, deferral := range s.Plan.Deferred {
+		info.Deferred = append(info.Deferred, deferral.Address)
+		info.DeferredTypes = append(info.DeferredTypes, deferral.Type)
+	}
+	slices.Sort(info.DeferredTypes)
+	info.DeferredTypes = slices.Compact(info.DeferredTypes)
+	return info
+}

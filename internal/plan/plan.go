@@ -1,0 +1,87 @@
+// Package plan reads the output of terraform show -json, for a plan or a state.
+//
+// One pass checks the syntax and finds each resource. Attribute values stay as
+// slices of the input until they are asked for, which is what keeps a plan of
+// ten thousand resources cheap. Nothing here is safe for concurrent use.
+package plan
+
+import "github.com/planproof/terraform-provider-planproof/internal/addrs"
+
+// Plan is a plan or, when IsState is set, a state.
+type Plan struct {
+	FormatVersion    string
+	TerraformVersion string
+	IsState          bool
+	// Errored marks a plan that failed, whose list of changes is partial.
+	Errored bool
+	// Complete is false after -target or a deferral. OpenTofu, and Terraform
+	// before 1.8, do not say, which leaves it nil.
+	Complete *bool
+
+	Changes  []*Change
+	Drift    []*Change
+	Deferred []Deferral
+	// Prior is the refreshed state that the changes apply to. Data sources that
+	// were read while planning are only here.
+	Prior []*Object
+	// Variables holds the values given to the root module, before conversion.
+	Variables map[string]*Value
+	// Config is nil for a state.
+	Config *Config
+
+	// outputs holds every output value, with its sensitive marks.
+	outputs []*Value
+}
+
+// Deferral is a change that Terraform put off to a later plan.
+type Deferral struct {
+	// Address may end in a wildcard key, so it is left as text.
+	Address string
+	Type    string
+	Reason  string
+}
+
+// Object is a resource instance in a state.
+type Object struct {
+	Addr addrs.Instance
+	// Deposed is set for a leftover of an interrupted replacement.
+	Deposed string
+	// Provider is the provider's source address.
+	Provider string
+
+	values lazyValue
+}
+
+// Values returns the object's attributes.
+func (o *Object) Values() *Value { return o.values.get() }
+
+// Change is what a plan does to one object. Addr and Deposed together identify it.
+type Change struct {
+	Addr    addrs.Instance
+	Deposed string
+	// Provider is the provider's source address.
+	Provider string
+	Action   Action
+	// CreateFirst is set when a replacement makes the new object first.
+	CreateFirst bool
+	// Reason is Terraform's action_reason, an open set.
+	Reason string
+	// PreviousAddress is set after a move.
+	PreviousAddress string
+	Importing       bool
+	// ReplacePaths lists the attributes that force a replacement.
+	ReplacePaths []addrs.Path
+
+	before, after lazyValue
+}
+
+// Before returns the object as it is, which is null for a create.
+func (c *Change) Before() *Value { return c.before.get() }
+
+// After returns the object as planned, which is null for a delete or a forget.
+func (c *Change) After() *Value { return c.after.get() }
+
+// AfterShape returns the plan's after_sensitive tree as a value. Terraform
+// writes an empty array there for an unknown list or set, which is all that a
+// plan tells of the type of an unknown.
+func (c *Change) AfterShape() *Value { return parseValue(c.after.sensitive) }
