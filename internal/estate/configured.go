@@ -30,7 +30,7 @@ func (n Node) Configured() (configured, sure bool) {
 
 func isWritten(n *node, written *value.Value) (configured, sure bool) {
 	switch {
-	case written.Kind() == value.Null:
+	case written.Kind() == value.Null || written.Flags()&(value.Blocks|value.Open) == value.Blocks && written.Len() == 0:
 		return false, true
 	case written.IsNull() == value.No && (!written.Has(value.Blocks) || written.Len() > 0):
 		return true, true

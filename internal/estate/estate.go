@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/planproof/terraform-provider-planproof/internal/plan"
+	"github.com/planproof/terraform-provider-planproof/internal/source"
 )
 
 // Stack is one plan or state of an estate.
@@ -21,8 +22,21 @@ type Stack struct {
 	// Path is where the plan came from, for reports.
 	Path string
 	Plan *plan.Plan
+	// Source is the source that made the plan, or nil.
+	Source *source.Tree
 	// Notes tell the user what happened while the stack was loaded.
 	Notes []string
+
+	// built keeps the work of Checked for New.
+	built *stack
+}
+
+// Checked returns the stack if its source matches its plan, and otherwise a
+// [MismatchError]. [New] makes the same check, and does not repeat this one.
+func (s Stack) Checked() (Stack, error) {
+	var err error
+	s.built, err = newStack(s)
+	return s, err
 }
 
 // StackInfo describes a stack for reports.
@@ -59,16 +73,24 @@ func New(stacks ...Stack) (*Estate, error) {
 		if slices.ContainsFunc(stacks[:i], func(s Stack) bool { return s.Name == given.Name }) {
 			return nil, fmt.Errorf("two stacks are named %q: give each plan its own name", given.Name)
 		}
-		s, err := newStack(given)
-		if err != nil {
-			return nil, err
+		s := given.built
+		if s == nil || s.joined || s.Plan != given.Plan || s.Source != given.Source || s.Name != given.Name {
+			var err error
+			if s, err = newStack(given); err != nil {
+				return nil, err
+			}
 		}
+		s.Stack, s.joined = given, true
 		e.stacks = append(e.stacks, s)
 		e.resources = append(e.resources, s.resources...)
 		e.deleted = append(e.deleted, s.deleted...)
 	}
 	if len(stacks) > 1 {
 		qualifyShared(slices.Concat(e.resources, e.deleted))
+		for _, s := range e.stacks {
+			// What was evaluated so far names resources without their stack.
+			s.startEvaluation(s.workspace)
+		}
 	}
 	for _, r := range e.resources {
 		if !r.Data {

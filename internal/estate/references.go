@@ -14,25 +14,11 @@ import (
 // alone in its expression, and the two attributes are of a kind that is wired
 // together as it is. A name that refers to a name is usually built from it.
 
-// wholeReferences drops the prefixes that a plan lists after each reference.
-func wholeReferences(references []string) []string {
-	var whole []string
-	for i, reference := range references {
-		if i > 0 {
-			if rest, ok := strings.CutPrefix(references[i-1], reference); ok && rest != "" && (rest[0] == '.' || rest[0] == '[') {
-				continue
-			}
-		}
-		whole = append(whole, reference)
-	}
-	return whole
-}
-
 func soleReference(expr *plan.Expr) addrs.Path {
 	if expr == nil {
 		return nil
 	}
-	whole := wholeReferences(expr.References)
+	whole := expr.WholeReferences()
 	if len(whole) != 1 {
 		return nil
 	}

@@ -1,8 +1,12 @@
 package estate
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/planproof/terraform-provider-planproof/internal/addrs"
 	"github.com/planproof/terraform-provider-planproof/internal/plan"
+	"github.com/planproof/terraform-provider-planproof/internal/source"
 	"github.com/planproof/terraform-provider-planproof/internal/value"
 )
 
@@ -26,6 +30,7 @@ type Resource struct {
 
 	stack  *stack
 	block  *plan.Block
+	source *source.Resource
 	values func() *plan.Value
 	// current is set for the object that the address means after apply.
 	current bool
@@ -50,7 +55,10 @@ func (r *Resource) Attr(name string) Node { return r.Root().Attr(name) }
 
 // Position returns where the resource is declared, or "" and 0 without source.
 func (r *Resource) Position() (file string, line int) {
-	return "", 0
+	if r.source == nil {
+		return "", 0
+	}
+	return r.source.Body.Range.Filename, r.source.Body.Range.Start.Line
 }
 
 // ProviderAttr returns an argument of the resource's provider configuration. It
@@ -74,6 +82,17 @@ func (r *Resource) providerArgument(name string) *value.Value {
 	if expr == nil {
 		return value.NewNull()
 	}
+	if r.hasSource() {
+		// The provider is declared in one of the modules that lead to the resource.
+		for depth := range len(r.Addr.Module) + 1 {
+			if module := r.Addr.Module[:depth]; module.String() == provider.Module {
+				block := strings.TrimSuffix(provider.Name+"."+provider.Alias, ".")
+				if v := r.stack.evaluator.ProviderArgument(module, block, name); v != nil {
+					return v
+				}
+			}
+		}
+	}
 	return r.summarisedProviderArgument(provider, name, expr)
 }
 
@@ -83,18 +102,33 @@ func (r *Resource) applied() bool { return r.current && r.Change != nil }
 // body returns what the configuration writes for the resource.
 func (r *Resource) body() *value.Value {
 	if r.block == nil || !r.applied() {
-		return value.Unknown("is known only after apply, and the plan holds no configuration for " + r.Address)
+		return value.Unknown("the plan holds no configuration for " + r.Address + ", so its unknowns are known only after apply")
+	}
+	if r.hasSource() {
+		return r.stack.evaluator.Body(r.Addr)
 	}
 	return r.summarisedBody(r.block.Body)
 }
 
 // hasSource reports whether the resource's block is at hand in the source.
-func (r *Resource) hasSource() bool { return false }
+func (r *Resource) hasSource() bool { return r.source != nil }
 
-// ignores reports whether ignore_changes keeps an attribute's old value.
-func (r *Resource) ignores(string) bool { return false }
+// ignores reports whether ignore_changes keeps the old value of an attribute.
+func (r *Resource) ignores(name string) bool {
+	return r.hasSource() && !r.Action.Creates() && (r.source.IgnoresAll || slices.Contains(r.source.Ignored, name))
+}
+
+// mayIgnore reports whether ignore_changes keeps any part of it.
+func (r *Resource) mayIgnore(name string) bool {
+	return r.ignores(name) || r.hasSource() && !r.Action.Creates() && slices.Contains(r.source.PartlyIgnored, name)
+}
 
 // sourceAdvice says how to get the source that would resolve a subject.
 func (r *Resource) sourceAdvice(subject string) string {
+	if tree := r.stack.Source; tree != nil {
+		if module := tree.Module(r.Addr.Module); module != nil && module.Missing != "" {
+			return module.Missing + " to resolve " + subject
+		}
+	}
 	return "pass --source DIR to resolve " + subject
 }

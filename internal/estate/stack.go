@@ -8,6 +8,7 @@ import (
 
 	"github.com/planproof/terraform-provider-planproof/internal/addrs"
 	"github.com/planproof/terraform-provider-planproof/internal/plan"
+	"github.com/planproof/terraform-provider-planproof/internal/source/eval"
 )
 
 // stack is a plan's changes laid over its prior state.
@@ -19,6 +20,11 @@ type stack struct {
 	blocks map[blockKey][]*Resource
 	// neverComputed caches the attributes that some resource shows to be so.
 	neverComputed map[typeAttr]bool
+	// evaluator is nil without source, and workspace empty unless it is confirmed.
+	evaluator *eval.Evaluator
+	workspace string
+	// joined is set once the stack belongs to an estate.
+	joined bool
 }
 
 // blockKey names a resource block within one module instance.
@@ -57,6 +63,11 @@ func newStack(given Stack) (*stack, error) {
 		if r.current {
 			key := blockKey{r.Addr.Module.String(), r.Addr.Resource}
 			s.blocks[key] = append(s.blocks[key], r)
+		}
+	}
+	if s.Source != nil {
+		if err := s.bindSource(); err != nil {
+			return nil, err
 		}
 	}
 	return s, nil
@@ -101,6 +112,11 @@ func (s *stack) newResource(addr addrs.Instance, deposed, provider string) *Reso
 	if r.block != nil {
 		r.ProviderKey = r.block.ProviderKey
 	}
+	if s.Source != nil {
+		if module := s.Source.Module(addr.Module); module != nil && module.Missing == "" {
+			r.source = module.Resources[addr.Resource]
+		}
+	}
 	return r
 }
 
@@ -132,6 +148,9 @@ func (s *stack) info() StackInfo {
 		Errored:          s.Plan.Errored,
 		Incomplete:       s.Plan.Complete != nil && !*s.Plan.Complete,
 		Notes:            s.Notes,
+	}
+	if s.Source != nil {
+		info.SourceDir = s.Source.Origin
 	}
 	for _, deferral := range s.Plan.Deferred {
 		info.Deferred = append(info.Deferred, deferral.Address)

@@ -40,7 +40,7 @@ func (s *summary) Get(name string) *value.Value {
 		return fromPlan(expr.Constant, value.Loose)
 	}
 	subject := name
-	if references := wholeReferences(expr.References); len(references) > 0 {
+	if references := expr.WholeReferences(); len(references) > 0 {
 		subject = references[0]
 	}
 	return value.Unknown(s.resource.sourceAdvice(subject))
@@ -60,10 +60,10 @@ func (s *summary) field(n *node) *value.Value {
 	}
 	switch {
 	case expr == nil:
-		if n.planned == nil || n.planned.Partial || n.planned.Kind == plan.Unknown && n.hidesDynamicBlock() {
-			if n.planned == nil {
-				return value.Unknown(s.resource.sourceAdvice(n.path()))
-			}
+		if n.planned == nil {
+			return value.Unknown(s.resource.sourceAdvice(n.path()))
+		}
+		if n.planned.Partial || n.planned.Kind == plan.Unknown && n.hidesDynamicBlock() {
 			return dynamic()
 		}
 		return value.NewNull()

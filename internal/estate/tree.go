@@ -130,6 +130,8 @@ func (n *node) written() *value.Value {
 	case n.config != nil:
 	case n.parent == nil:
 		n.config = n.resource.body()
+	case n.parent.parent == nil && n.planned != nil && !n.planned.IsKnown() && n.resource.mayIgnore(n.name) && n.parent.written().Get(n.name) != nil:
+		n.config = value.Unknown(n.Address() + " is under ignore_changes, and known only after apply")
 	case n.index != notAnItem:
 		n.parent.locateKnownItems()
 	default:
@@ -183,6 +185,10 @@ func fieldOfUnknown(outer *value.Value, name string) *value.Value {
 func (n *node) fitToPlan(v *value.Value) *value.Value {
 	switch {
 	case v.Has(value.Blocks) && !v.Has(value.Open) && v.Len() == 0:
+		if n.inPlan() && n.planned.Partial {
+			// The plan shows a placeholder for blocks that turn out to be none.
+			return v
+		}
 		return value.NewNull()
 	case !n.inPlan():
 		return v
@@ -215,8 +221,6 @@ func (n *node) resolved() *value.Value {
 			// The expression has the types and the order that JSON loses.
 			v = input.written()
 		}
-	case n.parent != nil && n.parent.parent == nil && n.resource.ignores(n.name):
-		v = value.Unknown(n.Address() + " is under ignore_changes, and known only after apply")
 	default:
 		v = n.written()
 	}

@@ -43,12 +43,15 @@ func Load(ctx context.Context, o Options) (*estate.Estate, error) {
 		return nil, err
 	}
 	stacks := make([]estate.Stack, len(o.Plans))
+	files := make([]*planFile, len(o.Plans))
 	for i, path := range o.Plans {
-		file, err := o.read(ctx, path)
-		if err != nil {
+		if files[i], err = o.read(ctx, path); err != nil {
 			return nil, fmt.Errorf("%s: %w", label(path), err)
 		}
-		stacks[i] = estate.Stack{Name: names[i], Path: path, Plan: file.plan}
+		stacks[i] = estate.Stack{Name: names[i], Path: path, Plan: files[i].plan}
+	}
+	if err := o.withSources(stacks, files); err != nil {
+		return nil, err
 	}
 	return estate.New(stacks...)
 }

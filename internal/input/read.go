@@ -121,8 +121,6 @@ func (o Options) openSaved(ctx context.Context, file *planFile, path string, dat
 	return json, nil
 }
 
-const noSource = "none"
-
 // nearby lists where a plan's root module is likely to be: beside the plan, or
 // in the working directory.
 func (o Options) nearby(path string) []string {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -50,6 +51,9 @@ func (a Action) Creates() bool { return a == Create || a == Replace || a == Crea
 
 // parseAction ignores the order of the verbs, on which Terraform and OpenTofu differ.
 func parseAction(verbs []string) (Action, error) {
+	if len(verbs) == 0 {
+		return NoOp, errors.New("has no actions, which Terraform always writes; " + howToMake)
+	}
 	if len(verbs) > 1 {
 		verbs = slices.Sorted(slices.Values(verbs))
 	}

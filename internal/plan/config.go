@@ -1,6 +1,10 @@
 package plan
 
-import "github.com/planproof/terraform-provider-planproof/internal/addrs"
+import (
+	"strings"
+
+	"github.com/planproof/terraform-provider-planproof/internal/addrs"
+)
 
 // Config is a plan's summary of its source. It has no locals, dynamic blocks or
 // positions, and of an expression it keeps only a constant or the references.
@@ -58,6 +62,20 @@ type Expr struct {
 	// References lists each reference, followed by its shorter prefixes.
 	References []string
 	Blocks     []Body
+}
+
+// WholeReferences returns the references without the prefixes that follow each.
+func (e *Expr) WholeReferences() []string {
+	var whole []string
+	for i, reference := range e.References {
+		if i > 0 {
+			if rest, ok := strings.CutPrefix(e.References[i-1], reference); ok && rest != "" && (rest[0] == '.' || rest[0] == '[') {
+				continue
+			}
+		}
+		whole = append(whole, reference)
+	}
+	return whole
 }
 
 // Module returns the configuration of a module instance, or nil.

@@ -5,7 +5,11 @@
 // ten thousand resources cheap. Nothing here is safe for concurrent use.
 package plan
 
-import "github.com/planproof/terraform-provider-planproof/internal/addrs"
+import (
+	"fmt"
+
+	"github.com/planproof/terraform-provider-planproof/internal/addrs"
+)
 
 // Plan is a plan or, when IsState is set, a state.
 type Plan struct {
@@ -31,6 +35,18 @@ type Plan struct {
 
 	// outputs holds every output value, with its sensitive marks.
 	outputs []*Value
+}
+
+// ListsWholeReferences reports whether the configuration has references down to
+// the attribute. Before Terraform 1.0 they stop at the resource.
+func (p *Plan) ListsWholeReferences() bool { return p.FormatVersion != "0.1" }
+
+// ReadsTofuFiles reports whether the plan is from an OpenTofu that reads .tofu
+// files. Those came in 1.8, from which version on Terraform always sets Complete.
+func (p *Plan) ReadsTofuFiles() bool {
+	var major, minor int
+	_, err := fmt.Sscanf(p.TerraformVersion, "%d.%d", &major, &minor)
+	return err == nil && p.Complete == nil && (major > 1 || major == 1 && minor >= 8)
 }
 
 // Deferral is a change that Terraform put off to a later plan.

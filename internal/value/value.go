@@ -69,6 +69,8 @@ const (
 	NotNull
 	// inexact marks a collection with an element that is not exact.
 	inexact
+	// loosened marks the result of [Loosen].
+	loosened
 )
 
 // Attribute is the computed attribute that a symbol stands for.
@@ -139,7 +141,7 @@ func NewList(items []*Value, flags Flags) *Value {
 			flags &^= Unordered
 		}
 	}
-	return &Value{kind: List, items: items, flags: flags&^inexact | exactness(items)}
+	return &Value{kind: List, items: items, flags: flags&^(inexact|loosened) | exactness(items)}
 }
 
 // NewMap returns a map, or without flags an object.
@@ -148,7 +150,7 @@ func NewMap(fields map[string]*Value, flags Flags) *Value {
 	for i, key := range v.keys {
 		v.items[i] = fields[key]
 	}
-	v.flags = flags&^inexact | exactness(v.items)
+	v.flags = flags&^(inexact|loosened) | exactness(v.items)
 	return v
 }
 
@@ -225,6 +227,9 @@ func (v *Value) Truth() (truth, ok bool) {
 	truth = v.text == "true" || v.text == "1"
 	return truth, truth || v.text == "false" || v.text == "0"
 }
+
+// Failure says why an Error fails.
+func (v *Value) Failure() string { return v.text }
 
 // Attribute returns what a symbol stands for, and otherwise nil.
 func (v *Value) Attribute() Attribute { return v.attribute }

@@ -1,0 +1,59 @@
+package eval
+
+import (
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/planproof/terraform-provider-planproof/internal/value"
+)
+
+var operatorNames = map[*hclsyntax.Operation]string{
+	hclsyntax.OpLogicalOr: "||", hclsyntax.OpLogicalAnd: "&&", hclsyntax.OpLogicalNot: "!",
+	hclsyntax.OpEqual: "==", hclsyntax.OpNotEqual: "!=",
+	hclsyntax.OpGreaterThan: ">", hclsyntax.OpGreaterThanOrEqual: ">=",
+	hclsyntax.OpLessThan: "<", hclsyntax.OpLessThanOrEqual: "<=",
+	hclsyntax.OpAdd: "+", hclsyntax.OpSubtract: "-", hclsyntax.OpNegate: "negate",
+	hclsyntax.OpMultiply: "*", hclsyntax.OpDivide: "/", hclsyntax.OpModulo: "%",
+}
+
+func (s scope) operate(op *hclsyntax.Operation, args ...*value.Value) *value.Value {
+	name := operatorNames[op]
+	if op == hclsyntax.OpLogicalAnd || op == hclsyntax.OpLogicalOr {
+		if decided := s.shortCircuit(op == hclsyntax.OpLogicalOr, args[0], args[1]); decided != nil {
+			return decided
+		}
+	}
+	if op != hclsyntax.OpEqual && op != hclsyntax.OpNotEqual {
+		return s.spread(name, args, func(args []*value.Value) *value.Value {
+			if v := s.callKnown(op.Impl, args); v != nil {
+				return v
+			}
+			return s.doubt(value.ResultOf(name, args...).With(value.NotNull))
+		})
+	}
+	if failure := firstError(args); failure != nil {
+		return failure
+	}
+	if equal := value.Equal(args[0], args[1]); equal != value.Maybe {
+		return value.NewBool((equal == value.Yes) == (op == hclsyntax.OpEqual))
+	}
+	return value.ResultOf(name, args...).With(value.NotNull)
+}
+
+// shortCircuit returns the result of && or || if one side decides it, or else nil.
+// Whether the other side may fail unnoticed depends on Terraform's version.
+func (s scope) shortCircuit(decisive bool, a, b *value.Value) *value.Value {
+	x, aKnown := a.Truth()
+	y, bKnown := b.Truth()
+	switch {
+	case aKnown && x == decisive, bKnown && y == decisive:
+		if !aKnown || !bKnown {
+			s.doubt(a)
+		}
+		return value.NewBool(decisive)
+	case a.IsUnknown() || b.IsUnknown():
+		if a.Kind() == value.Error || b.Kind() == value.Error {
+			return s.doubt(value.DependsOn(a, b))
+		}
+	}
+	return nil
+}
