@@ -49,9 +49,9 @@ func (e *elements) add(parent *node, planned *plan.Value, config *value.Value) *
 // writtenElements lists the items of a node that the plan leaves wholly unknown.
 func (n *node) writtenElements() *elements {
 	v := n.resolved()
-	list := &elements{flags: v.Flags() & value.Uncertain}
-	switch _, isBlock := v.Object().(located); {
-	case isBlock:
+	list := &elements{flags: v.Flags() & (value.Uncertain | value.Blocks)}
+	switch {
+	case isBlock(v):
 		// JSON syntax writes a single block as an object.
 		list.add(n, nil, v)
 	case v.IsSequence():
@@ -95,7 +95,11 @@ func (n *node) partialElements() *elements {
 	list := &elements{}
 	if written.Kind() == value.Null {
 		for i := range planned {
-			list.add(n, &planned[i], written)
+			if n.resource.hasSource() && looksLikePlaceholder(&planned[i]) && !n.resource.Data {
+				list.gap = value.Unknown(n.Address() + " has elements that the source does not write: check that the source is the plan's")
+			} else {
+				list.add(n, &planned[i], written)
+			}
 		}
 		return list
 	}
@@ -115,6 +119,10 @@ func (n *node) partialElements() *elements {
 	for i := range planned {
 		switch j := match.writtenOf[i]; {
 		case j != unpaired:
+			// Placeholders that look alike show as one, which may have been paired.
+			if slices.ContainsFunc(written.Patterns(), func(pattern value.Pattern) bool { return hides(&planned[i], pattern()) }) {
+				list.gap = n.gapIn(written)
+			}
 			list.add(n, &planned[i], blocks[j]).trust = trustOf(&planned[i], blocks[j])
 		case mayBePlaceholder(&planned[i], written):
 			list.gap = n.gapIn(written)
@@ -156,20 +164,25 @@ func (n *node) unpairedConfig(written *value.Value, planned *plan.Value) *value.
 
 // mayBePlaceholder reports whether an element may stand for any number of them.
 func mayBePlaceholder(element *plan.Value, written *value.Value) bool {
+	if !written.Has(value.Blocks) || written.Has(value.Open) && len(written.Patterns()) == 0 {
+		return looksLikePlaceholder(element)
+	}
+	return slices.ContainsFunc(written.Patterns(), func(pattern value.Pattern) bool { return hides(element, pattern()) }) ||
+		slices.ContainsFunc(written.Items(), func(block *value.Value) bool { return hides(element, block) })
+}
+
+// hides reports whether an element has nothing known in the fields that a block
+// writes, as the block's placeholder has not.
+func hides(element *plan.Value, block *value.Value) bool {
+	return element.Partial && !slices.ContainsFunc(block.Keys(), func(name string) bool { return showsValue(element.Field(name)) })
+}
+
+// looksLikePlaceholder judges an element without its block. A known field may
+// then be a default, but a name never is.
+func looksLikePlaceholder(element *plan.Value) bool {
 	if element.Kind != plan.Map || element.IsKnown() {
 		return false
 	}
-	// A placeholder has nothing known in the fields that its block writes.
-	blocks := slices.Clone(written.Items())
-	for _, pattern := range written.Patterns() {
-		blocks = append(blocks, pattern())
-	}
-	if written.Has(value.Blocks) && (!written.Has(value.Open) || len(written.Patterns()) > 0) {
-		return slices.ContainsFunc(blocks, func(block *value.Value) bool {
-			return !slices.ContainsFunc(block.Keys(), func(name string) bool { return showsValue(element.Field(name)) })
-		})
-	}
-	// Without the block, a known field may be a default, but a name never is.
 	if name := element.Field("name"); name != nil {
 		return !showsValue(name)
 	}
@@ -210,7 +223,7 @@ func (t trust) doubts(written *value.Value) bool {
 	case written.IsUnknown() || written.Has(value.Open):
 		return t == trustUnlessWritten
 	case written.IsPrimitive():
-		return t == trustUnlessWritten && !isZero(written)
+		return !isZero(written)
 	default:
 		return written.Len() > 0
 	}

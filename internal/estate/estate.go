@@ -146,19 +146,3 @@ func (e *Estate) Stacks() []StackInfo {
 	}
 	return infos
 }
-
-// Secrets returns, sorted, every string and number that is marked sensitive. It
-// includes what the source reveals of a sensitive value that the plan leaves unknown.
-func (e *Estate) Secrets() []string {
-	var secrets []string
-	for _, s := range e.stacks {
-		secrets = append(secrets, s.Plan.Secrets()...)
-	}
-	for _, r := range e.resources {
-		if r.Change != nil && r.Change.MarksSensitive() {
-			secrets = r.Root().n.appendResolvedSecrets(secrets)
-		}
-	}
-	slices.Sort(secrets)
-	return slices.Compact(secrets)
-}

@@ -250,6 +250,11 @@ type located interface {
 	PositionOf(name string) (file string, line int)
 }
 
+func isBlock(v *value.Value) bool {
+	_, ok := v.Object().(located)
+	return ok
+}
+
 // Position returns the argument or block that wrote the node, or else the nearest
 // one around it. Without source it returns "" and 0.
 func (n Node) Position() (file string, line int) {

@@ -47,7 +47,13 @@ func pair(planned []plan.Value, written *value.Value) *pairing {
 		p.closed = false
 		return p
 	}
-	for p.pairUnique() {
+	for progress := true; progress; {
+		progress = p.pairUnique() || p.pairForced()
+	}
+	// A provider may translate a value beyond recognition, as from "6" to "tcp".
+	if left := p.unpairedWritten(); p.closed && len(planned) == len(p.written) && len(left) == 1 && len(p.edges[left[0]]) == 0 {
+		i := slices.Index(p.writtenOf, unpaired)
+		p.writtenOf[i], p.plannedOf[left[0]] = left[0], i
 	}
 	return p
 }
@@ -117,6 +123,22 @@ func (p *pairing) pairUnique() bool {
 	return found
 }
 
+// pairForced pairs the items that have one choice left. That needs the two sides to
+// correspond one to one, which blocks need not, because of placeholders.
+func (p *pairing) pairForced() bool {
+	if !p.closed || len(p.planned) != len(p.written) {
+		return false
+	}
+	found := false
+	for _, j := range p.unpairedWritten() {
+		if free := p.free(j); len(free) == 1 && p.planned[free[0].planned].Kind != plan.Map {
+			p.plannedOf[j], p.writtenOf[free[0].planned] = free[0].planned, j
+			found = true
+		}
+	}
+	return found
+}
+
 // free returns the edges from a written element to planned ones not yet paired.
 func (p *pairing) free(j int) []edge {
 	return slices.DeleteFunc(slices.Clone(p.edges[j]), func(e edge) bool { return p.writtenOf[e.planned] != unpaired })
@@ -166,10 +188,7 @@ func (p *pairing) bases() ([]*plan.Value, bool) {
 	}
 	// A placeholder for a dynamic block that turns out empty is covered by nothing.
 	for i := range p.planned {
-		if !covered[i] && slices.ContainsFunc(p.planned[i].Elems, func(field plan.Value) bool { return field.Name == "name" && showsValue(&field) }) {
-			return nil, false
-		}
-		if !covered[i] && p.planned[i].IsKnown() {
+		if !covered[i] && p.planned[i].Kind != plan.Unknown && !looksLikePlaceholder(&p.planned[i]) {
 			return nil, false
 		}
 	}

@@ -190,11 +190,11 @@ func (n *node) fitToPlan(v *value.Value) *value.Value {
 			return v
 		}
 		return value.NewNull()
-	case !n.inPlan():
+	case n.planned == nil:
 		return v
 	case n.planned.Kind == plan.Map && v.Has(value.Blocks) && v.Len() == 1:
 		return v.Items()[0]
-	case n.planned.Kind == plan.Array && v.Kind() == value.Map:
+	case v.Kind() == value.Map && (n.planned.Kind == plan.Array || n.planned.Kind == plan.Unknown && isBlock(v) && n.isPlannedList()):
 		return value.NewList([]*value.Value{v}, value.Blocks)
 	default:
 		return v
@@ -228,96 +228,6 @@ func (n *node) resolved() *value.Value {
 	return v
 }
 
-// value returns the node as expressions see it.
-func (n *node) value() *value.Value {
-	if n.view == nil {
-		n.view = n.newView()
-	}
-	return n.view
-}
-
-func (n *node) newView() *value.Value {
-	if n.inPlan() {
-		switch {
-		case n.planned.Kind == plan.Map:
-			return value.NewObject(n, 0)
-		case n.planned.Partial:
-			return n.listView()
-		default:
-			return fromPlan(n.planned, value.MaybeSet|value.Loose)
-		}
-	}
-	switch v := n.resolved(); {
-	case n.state() == Omitted:
-		return value.NewSymbol(n)
-	case n.literal:
-		return v
-	case v.IsSequence():
-		return n.listView()
-	case v.Kind() == value.Map && n.index != notAnItem:
-		// The provider's schema has attributes that the block does not write.
-		return value.NewObject(n, value.Open)
-	case v.Kind() == value.OneOf && v.IsNull() != value.No && n.computable():
-		return value.DependsOn(v)
-	default:
-		return v
-	}
-}
-
-func (n *node) listView() *value.Value {
-	list := n.elements()
-	items := make([]*value.Value, len(list.items))
-	for i, item := range list.items {
-		items[i] = item.value()
-	}
-	flags := value.MaybeSet | value.OrderIfList | value.Loose | list.flags
-	if list.gap != nil {
-		return value.NewList(items, flags|value.Open|value.Unordered).Because(list.gap)
-	}
-	return value.NewList(items, flags)
-}
-
-// fromPlan converts a wholly known value, giving its collections the flags.
-func fromPlan(v *plan.Value, flags value.Flags) *value.Value {
-	switch v.Kind {
-	case plan.Null:
-		return value.NewNull()
-	case plan.Bool:
-		return value.NewBool(v.Text == "true")
-	case plan.Number:
-		return value.NewNumber(v.Text)
-	case plan.String:
-		return value.NewString(v.Text)
-	case plan.Array:
-		items := make([]*value.Value, len(v.Elems))
-		for i := range v.Elems {
-			items[i] = fromPlan(&v.Elems[i], flags)
-		}
-		if cannotBeSet(v.Elems) {
-			flags &^= value.MaybeSet
-		}
-		return value.NewList(items, flags)
-	case plan.Map:
-		fields := make(map[string]*value.Value, len(v.Elems))
-		for i := range v.Elems {
-			fields[v.Elems[i].Name] = fromPlan(&v.Elems[i], flags)
-		}
-		return value.NewMap(fields, flags&value.Loose)
-	default:
-		return value.Unknown("is known only after apply")
-	}
-}
-
-// cannotBeSet reports whether strings are out of the order that a set keeps.
-func cannotBeSet(elems []plan.Value) bool {
-	for i := 1; i < len(elems); i++ {
-		if elems[i].Kind == plan.String && elems[i-1].Kind == plan.String && elems[i].Text <= elems[i-1].Text {
-			return true
-		}
-	}
-	return false
-}
-
 func (n *node) path() string {
 	switch {
 	case n.parent == nil:
@@ -331,99 +241,4 @@ func (n *node) path() string {
 	default:
 		return n.parent.path() + "." + n.name
 	}
-}
-
-// Address implements [value.Attribute].
-func (n *node) Address() string { return n.resource.Address + "." + n.path() }
-
-// NeverEmpty implements [value.Attribute]: an object that exists has an ID.
-func (n *node) NeverEmpty() bool {
-	return n.name == "id" && n.parent != nil && n.parent.parent == nil
-}
-
-// Field implements [value.Attribute].
-func (n *node) Field(name string) *value.Value { return n.attr(name).value() }
-
-// Element implements [value.Attribute].
-func (n *node) Element(index int) *value.Value {
-	return n.other(addrs.Segment{Key: addrs.IntKey(index)}, func() *node {
-		item := n.child(n.name, index, nil)
-		item.config = value.NewNull()
-		return item
-	}).value()
-}
-
-// Keys implements [value.Object].
-func (n *node) Keys() []string {
-	if !n.inPlan() {
-		return n.resolved().Keys()
-	}
-	if n.planned.Kind != plan.Map {
-		return nil
-	}
-	keys := make([]string, len(n.planned.Elems))
-	for i := range keys {
-		keys[i] = n.planned.Elems[i].Name
-	}
-	return keys
-}
-
-// Get implements [value.Object].
-func (n *node) Get(name string) *value.Value {
-	if n.inPlan() && n.planned.Field(name) == nil {
-		return nil
-	}
-	return n.attr(name).value()
-}
-
-// appendResolvedSecrets adds the text that resolving finds under sensitive unknowns.
-func (n *node) appendResolvedSecrets(secrets []string) []string {
-	switch {
-	case n.planned == nil || n.planned.IsKnown():
-	case n.planned.Kind == plan.Unknown:
-		if n.planned.Sensitive {
-			return appendTexts(secrets, n.resolved(), map[*value.Value]bool{})
-		}
-	case n.planned.Kind == plan.Array:
-		if hidesSecret(n.planned) {
-			for _, item := range n.elements().items {
-				if item.planned == nil {
-					secrets = appendTexts(secrets, item.resolved(), map[*value.Value]bool{})
-				}
-				secrets = item.appendResolvedSecrets(secrets)
-			}
-		}
-	default:
-		for i := range n.planned.Elems {
-			if field := &n.planned.Elems[i]; hidesSecret(field) {
-				secrets = n.attr(field.Name).appendResolvedSecrets(secrets)
-			}
-		}
-	}
-	return secrets
-}
-
-func hidesSecret(v *plan.Value) bool {
-	for i := 0; v.Partial && i < len(v.Elems); i++ {
-		if hidesSecret(&v.Elems[i]) {
-			return true
-		}
-	}
-	return v.Kind == plan.Unknown && v.Sensitive
-}
-
-// appendTexts leaves out the fixed parts of templates, which are mostly
-// punctuation. A secret among them is marked where it comes from.
-func appendTexts(texts []string, v *value.Value, seen map[*value.Value]bool) []string {
-	if seen[v] || v.Kind() == value.Template {
-		return texts
-	}
-	seen[v] = true
-	if text, ok := v.Text(); ok && text != "" && v.Kind() != value.Bool {
-		return append(texts, text)
-	}
-	for _, item := range v.Items() {
-		texts = appendTexts(texts, item, seen)
-	}
-	return texts
 }

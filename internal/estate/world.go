@@ -49,13 +49,4 @@ func (w world) ModuleKeys(module addrs.Module, call string) []addrs.Key {
 	return slices.Compact(keys)
 }
 
-func (w world) Complete() value.Answer {
-	switch {
-	case w.Plan.Errored || w.Plan.Complete != nil && !*w.Plan.Complete:
-		return value.No
-	case w.Plan.Complete == nil:
-		return value.Maybe
-	default:
-		return value.Yes
-	}
-}
+func (w world) Complete() bool { return !w.Plan.Errored && w.Plan.Complete != nil && *w.Plan.Complete }

@@ -14,6 +14,8 @@ func Convert(v *Value, ty cty.Type, defaults *typeexpr.Defaults) *Value {
 	switch {
 	case ty == cty.DynamicPseudoType || v.kind == Error || v.kind == String && ty == cty.String:
 		return v
+	case v.kind == Null && ty.HasDynamicTypes():
+		return v
 	case v.kind == OneOf:
 		return v.Each(ResultOf("convert "+ty.GoString(), DependsOn(v)), func(item *Value) *Value { return Convert(item, ty, defaults) })
 	case v.IsUnknown():
@@ -158,6 +160,12 @@ func (o *lazyObject) Get(name string) *Value {
 // Unify converts the chosen result of a conditional to the type that it shares
 // with the other, as Terraform does: 1 may become "1", and a tuple a set.
 func Unify(chosen, other *Value) *Value {
+	if chosen.kind == OneOf {
+		return chosen.Each(chosen, func(item *Value) *Value { return Unify(item, other) })
+	}
+	if chosen.kind == Null && other.kind != Null {
+		return nullLike(other)
+	}
 	if chosen.kind < Bool || chosen.kind == String || other.kind == Error {
 		return chosen
 	}
@@ -180,29 +188,49 @@ func Unify(chosen, other *Value) *Value {
 		return chosen.With(Loose)
 	case chosen.kind == List && other.kind == Set && !chosen.Has(Loose):
 		return NewSet(chosen.Items(), chosen.flags).Because(chosen)
-	case chosen.kind == List && (other.kind == Set || other.IsUnknown() || other.Has(MaybeSet)):
+	case chosen.kind == List && other.mayBeSet():
 		return NewList(Loosen(chosen).Items(), chosen.flags|Loose|MaybeSet|OrderIfList).Because(chosen)
 	default:
 		return Loosen(chosen)
 	}
 }
 
+func (v *Value) mayBeSet() bool {
+	if v.kind == OneOf {
+		return slices.ContainsFunc(v.items, (*Value).mayBeSet)
+	}
+	return v.kind == Set || v.kind == Opaque || v.kind == Symbol || v.Has(MaybeSet)
+}
+
+// nullLike returns the null of a value's type.
+func nullLike(v *Value) *Value {
+	if v.kind == String || v.kind == Template {
+		return FromCty(cty.NullVal(cty.String))
+	}
+	if !v.IsExact() {
+		return NewNull().With(Loose)
+	}
+	c, _ := v.Cty()
+	return FromCty(cty.NullVal(c.Type()))
+}
+
 // Loosen returns a collection whose elements Terraform may have converted to one
 // type, which turns the numbers and bools among strings into strings.
 func Loosen(v *Value) *Value {
+	if v.kind == OneOf {
+		return v.Each(v, Loosen)
+	}
 	if v.kind < List || v.object != nil || v.Has(loosened) {
 		return v
 	}
 	items := slices.Clone(v.Items())
 	mixed := slices.ContainsFunc(items, func(item *Value) bool { return item.kind == String || item.IsUnknown() })
 	for i, item := range items {
-		if mixed && (item.kind == Bool || item.kind == Number) {
-			items[i] = item.With(Loose)
-		} else {
-			items[i] = Loosen(item)
+		if items[i] = Loosen(item); mixed && item.kind != Null {
+			items[i] = Unify(items[i], NewString(""))
 		}
 	}
 	loose := *v
-	loose.items, loose.flags = items, v.flags|Loose|loosened
+	loose.items, loose.flags, loose.identity = items, v.flags|Loose|loosened, ""
 	return &loose
 }

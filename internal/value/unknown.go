@@ -189,7 +189,9 @@ var serial atomic.Uint64
 // after apply. Different keys prove nothing.
 func (v *Value) Identity() string {
 	if v.identity == "" {
-		v.identity = v.identify()
+		if v.identity = v.identify(); v.Has(Loose) && v.kind != Null {
+			v.identity += "~"
+		}
 	}
 	return v.identity
 }

@@ -187,7 +187,7 @@ func (v *Value) With(flags Flags) *Value {
 	if flags&^(Loose|NotNull) != 0 {
 		flagged.items, flagged.keys = v.expand().items, v.keys
 		flagged.native, flagged.identity = nil, ""
-	} else if v.IsUnknown() {
+	} else if flagged.identity = ""; v.IsUnknown() {
 		flagged.identity = v.Identity()
 	}
 	return &flagged

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -21,6 +20,10 @@ func (s scope) call(expr *hclsyntax.FunctionCallExpr) *value.Value {
 		return s.try(expr.Args)
 	case name == "can" && !expr.ExpandFinal && len(expr.Args) == 1:
 		return s.can(expr.Args[0])
+	case name == "abspath" && len(expr.Args) == 1:
+		if path, ok := s.eval(expr.Args[0]).Text(); ok {
+			return s.absolute(path)
+		}
 	}
 	if _, pure := s.functions[name]; !pure {
 		return s.doubt(gap(expr.Range(), "calls "+name+", whose result planproof cannot know before apply"))
@@ -61,6 +64,9 @@ func (s scope) applyUnordered(name string, args []*value.Value, cause *value.Val
 // apply calls a pure function. Exact arguments go to the real function. The rest
 // go to a structural one, which moves unknowns about without looking into them.
 func (s scope) apply(name string, args []*value.Value) *value.Value {
+	if len(args) > 0 && (strings.HasPrefix(name, "file") || name == "templatefile") {
+		args = s.withLocalPath(args)
+	}
 	if name == "templatefile" && len(args) == 2 {
 		return s.templateFile(args[0], args[1])
 	}
@@ -70,7 +76,8 @@ func (s scope) apply(name string, args []*value.Value) *value.Value {
 			if v.Len() > maxItems && v.IsSequence() {
 				return s.doubt(value.Unknown("the result of " + name + " is too large to evaluate"))
 			}
-			if mayFail(v, args) {
+			// sort alone rejects a null element.
+			if mayFail(v, args) || name == "sort" {
 				s.doubt(v)
 			}
 			return v
@@ -120,8 +127,10 @@ func (s scope) callKnown(f function.Function, args []*value.Value) *value.Value 
 	case err != nil && exact && !panicked:
 		// The function's own message may quote its arguments.
 		return value.NewError("a function or an operator rejects its arguments")
-	case err != nil || !result.IsWhollyKnown():
+	case err != nil && !panicked:
 		return s.doubt(value.DependsOn(args...))
+	case err != nil || !result.IsWhollyKnown():
+		return s.doubt(value.Unknown("depends on a function whose result planproof cannot reproduce"))
 	}
 	v := value.FromCty(result)
 	if text, _ := v.Text(); len(text) > value.MaxText || result.CanIterateElements() && !result.IsNull() && result.LengthInt() > maxItems {
@@ -187,28 +196,4 @@ func (s scope) can(expr hclsyntax.Expression) *value.Value {
 		return value.DependsOn(v).With(value.NotNull)
 	}
 	return value.NewBool(v.Kind() != value.Error)
-}
-
-// maxTemplateDepth bounds template files that include each other.
-const maxTemplateDepth = 16
-
-// templateFile evaluates the template here, so that its variables may hold unknowns.
-func (s scope) templateFile(path, variables *value.Value) *value.Value {
-	name, ok := path.Text()
-	if !ok || variables.Kind() != value.Map || variables.Has(value.Open) || s.templates >= maxTemplateDepth {
-		return s.doubt(value.DependsOn(path, variables))
-	}
-	text, err := s.readFile(name)
-	if err != nil {
-		return s.doubt(value.Unknown(s.unreadable))
-	}
-	template, diags := hclsyntax.ParseTemplate(text, name, hcl.InitialPos)
-	if diags.HasErrors() {
-		return s.doubt(value.Unknown("template " + name + " is not valid: check that it is the one that the plan used"))
-	}
-	inner := scope{instance: s.instance, templates: s.templates + 1}
-	for _, key := range variables.Keys() {
-		inner = inner.bind(key, variables.Get(key))
-	}
-	return inner.eval(template)
 }

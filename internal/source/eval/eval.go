@@ -11,7 +11,6 @@ package eval
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty/function"
@@ -32,9 +31,9 @@ type World interface {
 	Resource(addr addrs.Instance) *value.Value
 	// ModuleKeys lists, in order, the instances of a call that hold any resource.
 	ModuleKeys(module addrs.Module, call string) []addrs.Key
-	// Complete answers whether the plan holds every instance, which it does not
-	// after -target.
-	Complete() value.Answer
+	// Complete reports whether the plan says that it holds every instance, which
+	// it does not after -target.
+	Complete() bool
 }
 
 // The limits on one expression. Real configurations stay far below them.
@@ -57,13 +56,15 @@ type Evaluator struct {
 	doubtful bool
 	// unreadable explains the last data file that a function could not read.
 	unreadable string
+	// absolutes holds the path that each result of abspath stands for, by identity.
+	absolutes map[string]string
 	// askedWorkspace is set once anything has used terraform.workspace.
 	askedWorkspace bool
 }
 
 // New returns an evaluator. Workspace is empty if it is not known.
 func New(tree *source.Tree, world World, workspace string) *Evaluator {
-	e := &Evaluator{tree: tree, world: world, workspace: value.NewString(workspace)}
+	e := &Evaluator{tree: tree, world: world, workspace: value.NewString(workspace), absolutes: map[string]string{}}
 	if workspace == "" {
 		e.workspace = value.Unknown("depends on terraform.workspace, which the plan does not record: set TF_WORKSPACE").With(value.NotNull)
 	}
@@ -130,21 +131,4 @@ func (e *Evaluator) isolated(at hcl.Range, evaluate func() *value.Value) *value.
 // gap returns an unknown that is this package's doing.
 func gap(at hcl.Range, problem string) *value.Value {
 	return value.Unknown(fmt.Sprintf("the expression at %s:%d %s", at.Filename, at.Start.Line, problem))
-}
-
-func (e *Evaluator) readFile(name string) ([]byte, error) {
-	data, err := e.tree.ReadFile(name)
-	if err != nil {
-		e.unreadable = "file " + strings.TrimPrefix(name, "./") + " was not found: put it with the source in " + e.tree.Origin
-	}
-	return data, err
-}
-
-func (e *Evaluator) glob(dir, pattern string) ([]string, error) {
-	names, err := e.tree.Glob(dir, pattern)
-	if err != nil || len(names) == 0 {
-		// No files at all is what a copy of only the .tf files looks like.
-		e.unreadable = "no files were found in " + dir + " for fileset: put them with the source in " + e.tree.Origin
-	}
-	return names, err
 }

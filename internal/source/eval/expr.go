@@ -58,7 +58,7 @@ func (s scope) dispatch(expr hclsyntax.Expression) *value.Value {
 	case *hclsyntax.ConditionalExpr:
 		return s.conditional(expr)
 	case *hclsyntax.BinaryOpExpr:
-		return s.operate(expr.Op, s.eval(expr.LHS), s.eval(expr.RHS))
+		return s.binary(expr.Op, s.eval(expr.LHS), s.eval(expr.RHS))
 	case *hclsyntax.UnaryOpExpr:
 		return s.operate(expr.Op, s.eval(expr.Val))
 	case *hclsyntax.ForExpr:
@@ -184,14 +184,12 @@ func (s scope) conditional(expr *hclsyntax.ConditionalExpr) *value.Value {
 			taken, skipped = skipped, taken
 		}
 		chosen := s.eval(taken)
-		if chosen.IsUnknown() || chosen.Kind() <= value.Null || chosen.Kind() == value.String {
+		if kind := chosen.Kind(); kind == value.String || kind < value.Null && kind != value.OneOf {
 			return chosen
 		}
 		// The other result gives only its type, and may fail freely.
-		doubtful := s.doubtful
-		other := s.eval(skipped)
-		s.doubtful = doubtful
-		return value.Unify(chosen, other)
+		other, doubtful := s.attempt(skipped)
+		return value.Unify(chosen, typeOf(skipped, other, doubtful))
 	}
 	if condition.Kind() == value.Error {
 		return condition
@@ -199,9 +197,27 @@ func (s scope) conditional(expr *hclsyntax.ConditionalExpr) *value.Value {
 	if !condition.IsUnknown() {
 		return value.NewError("a condition must be true or false")
 	}
-	a, b := s.eval(expr.TrueResult), s.eval(expr.FalseResult)
-	if a.Kind() == value.Error || b.Kind() == value.Error || condition.IsNull() != value.No {
+	a, aDoubtful := s.attempt(expr.TrueResult)
+	b, bDoubtful := s.attempt(expr.FalseResult)
+	if aDoubtful || bDoubtful || a.Kind() == value.Error || b.Kind() == value.Error || condition.IsNull() != value.No {
 		s.doubt(condition)
 	}
-	return value.Choose(value.ResultOf("if", condition, a, b), value.Unify(a, b), value.Unify(b, a))
+	return value.Choose(value.ResultOf("if", condition, a, b),
+		value.Unify(a, typeOf(expr.FalseResult, b, bDoubtful)), value.Unify(b, typeOf(expr.TrueResult, a, aDoubtful)))
+}
+
+// typeOf returns a value with the type that a conditional's other result lends it.
+// A result that fails may still lend one, of which only the syntax tells.
+func typeOf(expr hclsyntax.Expression, v *value.Value, doubtful bool) *value.Value {
+	switch expr.(type) {
+	case *hclsyntax.TupleConsExpr, *hclsyntax.ForExpr, *hclsyntax.SplatExpr:
+		if !v.IsExact() || doubtful {
+			return value.NewList(nil, value.Loose)
+		}
+	default:
+		if v.Kind() == value.Error || doubtful {
+			return value.DependsOn()
+		}
+	}
+	return v
 }

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -167,25 +168,40 @@ func (in *instance) resource(addr addrs.Resource) *value.Value {
 		return nil
 	}
 	return memo(&in.collections, &block.Repetition, func() *value.Value {
-		var keys []addrs.Key
-		complete := in.world.Complete()
-		if complete != value.Yes {
-			keys = in.keys(&block.Repetition)
-		}
-		var doubt *value.Value
-		if keys == nil {
-			if keys = in.world.ResourceKeys(in.addr, addr); complete != value.Yes {
-				doubt = in.repetitionValue(&block.Repetition)
-			}
-		}
+		keys, doubt := in.resourceKeys(addr, &block.Repetition)
 		return collect(&block.Repetition, keys, doubt, func(key addrs.Key) *value.Value {
 			instance := addrs.Instance{Module: in.addr, Resource: addr, Key: key}
 			if object := in.world.Resource(instance); object != nil {
 				return object
 			}
-			return value.Unknown("depends on " + instance.String() + ", which is not in the plan: plan without -target")
+			return skipped(instance.String())
 		})
 	})
+}
+
+// resourceKeys returns the instances that the plan holds. Doubt is set if it may
+// have skipped some, of which Terraform then makes its own guess.
+func (in *instance) resourceKeys(addr addrs.Resource, r *source.Repetition) (keys []addrs.Key, doubt *value.Value) {
+	planned := in.world.ResourceKeys(in.addr, addr)
+	if in.world.Complete() {
+		return planned, nil
+	}
+	declared := in.keys(r)
+	if declared == nil {
+		return planned, in.repetitionValue(r)
+	}
+	keys = slices.DeleteFunc(planned, func(key addrs.Key) bool {
+		_, found := slices.BinarySearchFunc(declared, key, addrs.Key.Compare)
+		return !found
+	})
+	if len(keys) < len(declared) {
+		doubt = skipped(in.addr.Qualify(addr.String()))
+	}
+	return keys, doubt
+}
+
+func skipped(address string) *value.Value {
+	return value.Unknown("depends on " + address + ", which the plan leaves out in whole or part: plan without -target")
 }
 
 // moduleCall returns what a reference to a module block means, or nil.
@@ -237,7 +253,7 @@ func collect(r *source.Repetition, keys []addrs.Key, doubt *value.Value, object 
 		var items []*value.Value
 		for i, key := range keys {
 			if key != addrs.IntKey(i) {
-				return value.NewList(items, value.Open).Because(value.Unknown("the plan leaves out instances of a counted block: plan without -target"))
+				return value.NewList(items, value.Open).Because(cmp.Or(doubt, skipped("a counted block")))
 			}
 			items = append(items, object(key))
 		}

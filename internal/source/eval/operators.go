@@ -15,28 +15,33 @@ var operatorNames = map[*hclsyntax.Operation]string{
 	hclsyntax.OpMultiply: "*", hclsyntax.OpDivide: "/", hclsyntax.OpModulo: "%",
 }
 
-func (s scope) operate(op *hclsyntax.Operation, args ...*value.Value) *value.Value {
-	name := operatorNames[op]
-	if op == hclsyntax.OpLogicalAnd || op == hclsyntax.OpLogicalOr {
-		if decided := s.shortCircuit(op == hclsyntax.OpLogicalOr, args[0], args[1]); decided != nil {
+func (s scope) binary(op *hclsyntax.Operation, a, b *value.Value) *value.Value {
+	switch op {
+	case hclsyntax.OpEqual, hclsyntax.OpNotEqual:
+		if failure := firstError([]*value.Value{a, b}); failure != nil {
+			return failure
+		}
+		if equal := value.Equal(a, b); equal != value.Maybe {
+			return value.NewBool((equal == value.Yes) == (op == hclsyntax.OpEqual))
+		}
+		return value.ResultOf(operatorNames[op], a, b).With(value.NotNull)
+	case hclsyntax.OpLogicalAnd, hclsyntax.OpLogicalOr:
+		if decided := s.shortCircuit(op == hclsyntax.OpLogicalOr, a, b); decided != nil {
 			return decided
 		}
 	}
-	if op != hclsyntax.OpEqual && op != hclsyntax.OpNotEqual {
-		return s.spread(name, args, func(args []*value.Value) *value.Value {
-			if v := s.callKnown(op.Impl, args); v != nil {
-				return v
-			}
-			return s.doubt(value.ResultOf(name, args...).With(value.NotNull))
-		})
-	}
-	if failure := firstError(args); failure != nil {
-		return failure
-	}
-	if equal := value.Equal(args[0], args[1]); equal != value.Maybe {
-		return value.NewBool((equal == value.Yes) == (op == hclsyntax.OpEqual))
-	}
-	return value.ResultOf(name, args...).With(value.NotNull)
+	return s.operate(op, a, b)
+}
+
+// operate applies an operator that needs all its operands to be known.
+func (s scope) operate(op *hclsyntax.Operation, operands ...*value.Value) *value.Value {
+	name := operatorNames[op]
+	return s.spread(name, operands, func(operands []*value.Value) *value.Value {
+		if v := s.callKnown(op.Impl, operands); v != nil {
+			return v
+		}
+		return s.doubt(value.ResultOf(name, operands...).With(value.NotNull))
+	})
 }
 
 // shortCircuit returns the result of && or || if one side decides it, or else nil.

@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"path/filepath"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -119,7 +117,7 @@ func (s scope) pathAttribute(name string) *value.Value {
 	case "root":
 		return value.NewString(".")
 	case "cwd":
-		return value.NewString(filepath.ToSlash(s.tree.Dir))
+		return s.absolute(".")
 	default:
 		return nil
 	}

@@ -34,7 +34,7 @@ var structural = map[string]structuralFunction{
 	"flatten":      {1, 1, flatten, false},
 	"format":       {1, many, format, false},
 	"formatlist":   {2, many, formatList, false},
-	"join":         {2, 2, join, false},
+	"join":         {2, many, join, false},
 	"keys":         {1, 1, keys, false},
 	"length":       {1, 1, length, true},
 	"lookup":       {2, 3, lookup, true},

@@ -50,33 +50,28 @@ func concat(args []*value.Value) *value.Value {
 
 func flatten(args []*value.Value) *value.Value {
 	var b builder
-	if !args[0].IsSequence() || !b.flatten(args[0]) {
+	if !args[0].IsSequence() {
 		return nil
 	}
+	b.flatten(args[0])
 	return b.list()
 }
 
-func (b *builder) flatten(sequence *value.Value) bool {
+func (b *builder) flatten(sequence *value.Value) {
 	list := sequence.AsList()
 	b.inherit(list)
 	for _, item := range list.Items() {
 		switch {
 		case len(b.items) > maxItems:
-			return true
+			return
 		case item.IsSequence():
-			if !b.flatten(item) {
-				return false
-			}
-		case item.Kind() == value.Null:
-			// Whether a null is kept or fails depends on its type.
-			return false
+			b.flatten(item)
 		case item.IsUnknown() && !isScalar(item):
 			b.skip(item)
 		default:
 			b.items = append(b.items, item)
 		}
 	}
-	return true
 }
 
 // isScalar reports whether an unknown surely does not turn out to be a sequence.

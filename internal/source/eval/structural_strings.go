@@ -22,11 +22,12 @@ func format(args []*value.Value) *value.Value {
 		if !found {
 			break
 		}
-		if after != "" && after[0] == '%' {
+		switch {
+		case strings.HasPrefix(after, "%"):
 			parts = append(parts, value.NewString("%"))
-		} else if after != "" && len(rest) > 0 && copies(after[0], rest[0]) {
+		case after != "" && len(rest) > 0 && copies(after[0], rest[0]):
 			parts, rest = append(parts, rest[0]), rest[1:]
-		} else {
+		default:
 			return nil
 		}
 		spec = after[1:]
@@ -76,16 +77,15 @@ func formatList(args []*value.Value) *value.Value {
 }
 
 func join(args []*value.Value) *value.Value {
-	list := ordered(args[1])
-	if list == nil || !args[0].IsPrimitive() {
-		return nil
-	}
 	var parts []*value.Value
-	for i, item := range list.Items() {
-		if i > 0 {
-			parts = append(parts, args[0])
+	for _, arg := range args[1:] {
+		list := ordered(arg)
+		if list == nil || !args[0].IsPrimitive() {
+			return nil
 		}
-		parts = append(parts, item)
+		for _, item := range list.Items() {
+			parts = append(parts, args[0], item)
+		}
 	}
-	return value.Concat(parts...)
+	return value.Concat(parts[min(1, len(parts)):]...)
 }
