@@ -43,7 +43,7 @@ type Member struct {
 	// Doubt is set if the party only may belong to the endpoint.
 	Doubt *Doubt
 	// Passive members count when a packet arrives, but "reachable" does not
-	// ask them to answer: the private endpoints in a subnet, or the IPv6 address
+	// ask them to connect or answer: the private endpoints in a subnet, or the IPv6 address
 	// of a host that has IPv4 too.
 	Passive bool
 }
@@ -57,6 +57,8 @@ type Service struct {
 	// Faces are its host names. Clients use those that have a private address,
 	// or else the first.
 	Faces []*Face
+	// Notes are ways in that proofs of isolation leave out, and must mention.
+	Notes []Evidence
 }
 
 // Face is one host name of a service, such as a storage account's blob name.

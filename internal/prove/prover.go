@@ -71,6 +71,11 @@ func (p *Prover) Unreachable(c Claim) (Result, error) {
 	if r.Verdict == Proved && c.To.Internet {
 		r = r.given(p.net.EgressPremises)
 	}
+	if r.Verdict == Proved {
+		for _, sm := range c.To.Services {
+			r.Notes = append(r.Notes, sm.Service.Notes...)
+		}
+	}
 	return p.finish(r, c), err
 }
 

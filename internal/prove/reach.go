@@ -37,6 +37,7 @@ type part struct {
 // reach decides "reachable" and, with private set, that only private addresses
 // are used for it.
 func (p *Prover) reach(c Claim, private bool) (Result, error) {
+	c.From.Members = slices.DeleteFunc(slices.Clone(c.From.Members), func(m network.Member) bool { return m.Passive })
 	from := p.sources(c.From)
 	cov := p.cover(from, c, private)
 	need, works := unionOf(cov.needs), unionOf(cov.works)

@@ -1,0 +1,89 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planproof/terraform-provider-planproof/internal/cloud/azure"
+	"github.com/planproof/terraform-provider-planproof/internal/endpoint"
+	"github.com/planproof/terraform-provider-planproof/internal/policy"
+)
+
+func assumptionKind(name string) (azure.AssumptionKind, bool) {
+	kinds := azure.Assumptions()
+	i := slices.IndexFunc(kinds, func(k azure.AssumptionKind) bool { return k.Name == name })
+	if i < 0 {
+		return azure.AssumptionKind{}, false
+	}
+	return kinds[i], true
+}
+
+// assumptions checks the policy's assume blocks, and puts them in the reader's terms.
+func (m *Model) assumptions() ([]azure.Assumption, error) {
+	var out []azure.Assumption
+	var mistakes []error
+	for _, a := range m.policy.Assumptions {
+		kind, ok := assumptionKind(a.Name)
+		switch {
+		case !ok:
+			mistakes = append(mistakes, m.mistake(a.Pos, "there is no assumption %q; %s", a.Name, nearAssumptions(a.Name)))
+		case kind.TakesPrefixes && a.Holds && a.Prefixes == nil:
+			mistakes = append(mistakes, m.mistake(a.Pos, "assume %q needs prefixes: list the ranges that the gateway learns", a.Name))
+		case !kind.TakesPrefixes && a.Prefixes != nil:
+			mistakes = append(mistakes, m.mistake(a.Pos, "assume %q takes no prefixes: remove them", a.Name))
+		case kind.EstateWide && a.Address != "":
+			mistakes = append(mistakes, m.mistake(a.Pos, "assume %q is about the whole estate: remove its address", a.Name))
+		}
+		stated := azure.Assumption{Name: a.Name, Holds: a.Holds, Prefixes: a.Prefixes}
+		if a.Address != "" {
+			stated.Applies = endpoint.Compile(a.Address).Matches
+		}
+		out = append(out, stated)
+	}
+	return out, errors.Join(mistakes...)
+}
+
+func nearAssumptions(name string) string {
+	var names []string
+	for _, kind := range azure.Assumptions() {
+		names = append(names, kind.Name)
+	}
+	if near := policy.Suggest(name, names); len(near) > 0 {
+		return "did you mean " + strings.Join(near, " or ") + "?"
+	}
+	return "the assumptions are " + strings.Join(names, ", ")
+}
+
+// remarkOnAssumptions points out blocks whose address matches nothing. That is
+// no error, since one file may serve many workspaces.
+func (m *Model) remarkOnAssumptions() {
+	for _, a := range m.policy.Assumptions {
+		if a.Address == "" || m.net.Catalogue.Entity(a.Address) != nil {
+			continue
+		}
+		if _, err := m.endpoints.Resources(a.Address); err != nil {
+			m.remarks = append(m.remarks, fmt.Sprintf("%s: assume %q has no effect, since its address %v", a.Pos, a.Name, err))
+		}
+	}
+}
+
+// assumeBlock returns the block that accepts an assumption about an address.
+func assumeBlock(name, address string) string {
+	kind, ok := assumptionKind(name)
+	if !ok {
+		return ""
+	}
+	quoted := func(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }
+	lines := []string{"assume " + quoted(name) + " {", "address = " + quoted(address)}
+	if kind.TakesPrefixes {
+		// Not a valid range, so that pasting it unread is an error and not a proof.
+		lines = append(lines, `prefixes = ["EVERY RANGE THAT IT LEARNS"]`)
+	}
+	lines = append(lines, "reason = "+quoted(kind.Statement), "}")
+	return string(hclwrite.Format([]byte(strings.Join(lines, "\n"))))
+}

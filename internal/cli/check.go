@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/planproof/terraform-provider-planproof/internal/check"
+)
+
+const firstClaim = `  assert "web_cannot_reach_db" {
+    expect = "unreachable"
+    from   = "azurerm_subnet.web"
+    to     = "azurerm_subnet.db"
+  }`
+
+func checkCommand(streams Streams) *cobra.Command {
+	o := &options{streams: streams}
+	var only []string
+	cmd := o.command(&cobra.Command{
+		Use:   "check PLAN...",
+		Short: "Prove the claims in planproof.hcl",
+		Example: `  terraform show -json tfplan | planproof check -
+  planproof check tfplan
+  planproof check plan.json --source infra --format json --output report.json`,
+	})
+	cmd.Flags().StringSliceVar(&only, "only", nil, "run only these `GATES`; this version has assertions")
+	cmd.RunE = func(cmd *cobra.Command, plans []string) (err error) {
+		var gates []check.Gate
+		if cmd.Flags().Changed("only") {
+			if gates, err = check.ParseGates(only); err != nil {
+				return fmt.Errorf("--only: %w", err)
+			}
+		}
+		p, err := o.policy()
+		if err != nil {
+			return err
+		}
+		m, err := o.model(cmd.Context(), plans, p)
+		switch {
+		case err != nil:
+			return err
+		case p == nil:
+			return fmt.Errorf("nothing to check: there is no %s here; pass --config FILE, or write one with a claim such as\n\n%s", defaultConfig, firstClaim)
+		case len(p.Claims) == 0:
+			return fmt.Errorf("%s: %w; add a claim such as\n\n%s", p.File, check.ErrNoClaims, firstClaim)
+		}
+
+		r, err := m.Check(gates...)
+		if err != nil {
+			return err
+		}
+		if err := o.write(r); err != nil || r.Passed {
+			return err
+		}
+		return errFailed
+	}
+	return cmd
+}

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/spf13/cobra"
+
+	"github.com/planproof/terraform-provider-planproof/internal/check"
+	"github.com/planproof/terraform-provider-planproof/internal/input"
+	"github.com/planproof/terraform-provider-planproof/internal/policy"
+	"github.com/planproof/terraform-provider-planproof/internal/report"
+)
+
+const defaultConfig = "planproof.hcl"
+
+// options are the flags that every command takes.
+type options struct {
+	streams                   Streams
+	config, source, terraform string
+	formatName, output        string
+
+	format report.Format
+}
+
+// command returns a command that takes PLANs and the common flags.
+func (o *options) command(cmd *cobra.Command) *cobra.Command {
+	cmd.Args = func(cmd *cobra.Command, args []string) (err error) {
+		if len(args) == 0 {
+			return fmt.Errorf("no plan given; pass a file, or pipe one in: terraform show -json tfplan | %s -", cmd.CommandPath())
+		}
+		if o.format, err = report.ParseFormat(o.formatName); err != nil {
+			return fmt.Errorf("--format: %w", err)
+		}
+		return nil
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&o.config, "config", "", "the `FILE` of claims and assumptions (default: ./"+defaultConfig+" if present)")
+	flags.StringVar(&o.source, "source", "", "the Terraform source, as `DIR|PLANFILE|none` (default: found beside the plan or in the working directory)")
+	flags.StringVar(&o.terraform, "terraform", "", "the `PATH` of the Terraform that opens saved plans (default: terraform, or else tofu)")
+	flags.StringVar(&o.formatName, "format", string(report.Text), "the `FORMAT` of the report: text or json")
+	flags.StringVar(&o.output, "output", "", "write the report to `FILE`, not to standard output")
+	return cmd
+}
+
+// policy reads the file of claims. It is nil if there is none and none was named.
+func (o *options) policy() (*policy.Policy, error) {
+	if o.config != "" {
+		p, err := policy.Load(o.config)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("--config: there is no file %s", o.config)
+		}
+		return p, err
+	}
+	p, err := policy.Load(defaultConfig)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil //nolint:nilnil // having no policy is not an error for every command
+	}
+	return p, err
+}
+
+// model reads the plans under a policy.
+func (o *options) model(ctx context.Context, plans []string, p *policy.Policy) (*check.Model, error) {
+	e, err := input.Load(ctx, input.Options{Plans: plans, Source: o.source, Terraform: o.terraform, Stdin: o.streams.In})
+	if err != nil {
+		return nil, err
+	}
+	return check.New(e, p)
+}
+
+// load reads the policy, if there is one, and then the plans.
+func (o *options) load(ctx context.Context, plans []string) (*check.Model, error) {
+	p, err := o.policy()
+	if err != nil {
+		return nil, err
+	}
+	return o.model(ctx, plans, p)
+}

@@ -1,0 +1,148 @@
+package azure
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/planproof/terraform-provider-planproof/internal/estate"
+	"github.com/planproof/terraform-provider-planproof/internal/network"
+)
+
+// access is a service's own firewall (AZ-75).
+type access struct {
+	// origin is where it is written, and open whether it admits everyone.
+	origin estate.Node
+	open   flag
+
+	ips     addressList
+	subnets []choice[*subnet]
+	// allAzure admits every address of Azure, other customers' too (AZ-76).
+	allAzure flag
+	// restrictions are an app's rules, which are ordered and can deny.
+	restrictions []restriction
+	// unknown is set if it may hold anything else.
+	unknown *network.Doubt
+}
+
+type restriction struct {
+	node    estate.Node
+	ips     addressList
+	subnets []choice[*subnet]
+}
+
+// publicEndpoint is the stage for packets to a face's public address.
+func (r *reader) publicEndpoint(f *face) *network.Stage {
+	svc, a := f.service, f.access
+	return &network.Stage{Place: svc.region, Build: func() []network.Rule {
+		at := func(origin network.Origin, detail string, leverage network.Leverage, fix string) *network.Evidence {
+			return fixable(&network.Evidence{Kind: network.HopService, Address: svc.address, Origin: origin, Detail: detail}, leverage, fix)
+		}
+		origin, theSwitch := svc.origin, svc.origin
+		if a.origin.Resource() != nil {
+			origin = a.origin
+		}
+		if svc.foreign == nil {
+			theSwitch = svc.resource.Attr("public_network_access_enabled")
+		}
+		turnOff := "turn public network access off on " + svc.address
+		admit := func(when *network.Match, detail, fix string) network.Rule {
+			return network.Rule{When: when, Action: network.Deliver, Evidence: at(origin, detail, network.Decisive, fix)}
+		}
+
+		var rules []network.Rule
+		if svc.sideDoor != nil {
+			rules = append(rules, network.Rule{When: network.Maybe(svc.sideDoor), Action: network.Deliver})
+		}
+		if svc.kind.arm != "" {
+			rules = append(rules, anything(svc.tainted, network.Rule{Action: network.Deliver})...)
+		}
+		rules = append(rules,
+			network.Block(svc.enabled.not().match(), at(theSwitch, "has public network access off", network.Decisive,
+				"give "+svc.address+" a private endpoint that the source resolves, or turn its public access on")),
+			network.Block(network.Not(f.accepts()), nil))
+		rules = append(rules, anything(cmp.Or(svc.opaque(), a.unknown), network.Rule{Action: network.Deliver})...)
+
+		var runs []ranked
+		for _, rule := range a.restrictions {
+			runs = append(runs, r.restrict(svc, rule))
+		}
+		return append(slices.Concat(rules, inOrder(runs)),
+			admit(a.open.match(), "has public network access on, and its firewall admits everyone", turnOff+", or make its firewall deny by default"),
+			admit(r.fromSubnets(a.subnets), "lists the source's subnet in its firewall", "remove the subnet from the firewall of "+svc.address),
+			admit(r.fromAddresses(svc, a.ips), "lists the source's public address in its firewall", "remove the address from the firewall of "+svc.address),
+			admit(network.AllOf(a.allAzure.match(), r.fromAzure(a.origin)), "admits all of Azure, other customers included", "remove the rule for 0.0.0.0 from "+svc.address),
+			network.Block(nil, at(origin, "has a firewall that does not list the source", network.Decisive,
+				"list the source's subnet in the firewall of "+svc.address+", and give that subnet the matching service endpoint")))
+	}}
+}
+
+func (r *reader) restrict(svc *service, rule restriction) ranked {
+	when := network.AnyOf(r.fromSubnets(rule.subnets), r.fromAddresses(svc, rule.ips))
+	if headers := rule.node.Attr("headers"); len(values(headers)) > 0 {
+		when = network.AllOf(when, network.Maybe(doubtAt(headers, "makes the rule depend on HTTP headers")))
+	}
+	label := "access restriction " + quoted(rule.node.Attr("name"))
+	why := func(does, fix string) *network.Evidence {
+		return fixable(&network.Evidence{Kind: network.HopService, Address: svc.address, Origin: rule.node, Detail: label + does}, network.Decisive, fix)
+	}
+	allowed := network.Rule{Action: network.Deliver, Evidence: why(" allows it", "narrow or remove "+label)}
+	return ranked{
+		rank: rank{}.then(0, rule.node.Attr("priority")), source: rule.node,
+		rules: decide(when, isOneOf(rule.node.Attr("action"), true, "allow"), allowed, why(" denies it", "allow the source ahead of "+label)),
+	}
+}
+
+// fromSubnets matches what comes by a service endpoint of one of the subnets (AZ-79).
+func (r *reader) fromSubnets(subnets []choice[*subnet]) *network.Match {
+	var matches []*network.Match
+	for _, c := range subnets {
+		var ids []network.PartyID
+		for _, s := range r.subnets.candidates(c) {
+			if s.endpointSource != nil {
+				ids = append(ids, s.endpointSource.ID)
+			}
+		}
+		matches = append(matches, network.AllOf(network.Is(network.Src, ids...), network.Maybe(c.doubt)))
+	}
+	for _, s := range r.world.roamingSubnets {
+		if len(subnets) > 0 && s.endpointSource != nil {
+			matches = append(matches, network.AllOf(network.Is(network.Src, s.endpointSource.ID), network.Maybe(s.foreign)))
+		}
+	}
+	return network.AnyOf(matches...)
+}
+
+// fromAddresses matches the public sources in a list (AZ-81).
+func (r *reader) fromAddresses(svc *service, ips addressList) *network.Match {
+	if !ips.written {
+		return network.Never
+	}
+	m := network.AllOf(r.matchAddresses(ips, network.Src, nil), r.world.public[network.Src])
+	if svc.kind.tag != "storage" {
+		return m
+	}
+	// Clients in the account's own region reach it from private addresses.
+	var near []*network.Match
+	for _, party := range r.world.ownPublic {
+		near = append(near, network.AllOf(network.Is(network.Src, party.ID), sameRegion(svc.region, party.Place).match()))
+	}
+	return network.AllOf(m, network.Not(network.AnyOf(near...)))
+}
+
+func (r *reader) fromAzure(origin estate.Node) *network.Match {
+	return network.AnyOf(network.Not(r.world.public[network.Src]), r.matchTag(tagEntry{azureCloud, origin}, network.Src))
+}
+
+// summary says in a word how open the public endpoint is.
+func (svc *service) summary() string {
+	a := svc.faces[0].access
+	switch {
+	case !svc.enabled.on || svc.injected != nil:
+		return "closed"
+	case cmp.Or(svc.enabled.doubt, svc.opaque(), a.unknown, a.open.doubt) != nil:
+		return "unknown"
+	case a.open.on:
+		return "open"
+	}
+	return "restricted"
+}

@@ -1,0 +1,264 @@
+package azure
+
+import (
+	"cmp"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"go4.org/netipx"
+
+	"github.com/planproof/terraform-provider-planproof/internal/estate"
+	"github.com/planproof/terraform-provider-planproof/internal/network"
+)
+
+// readAccessLists reads each service's firewall, in the spelling of its type (AZ-75).
+func (r *reader) readAccessLists() {
+	rules := r.separateRules()
+	for _, svc := range r.services.own() {
+		res := svc.resource
+		var a access
+		switch strings.TrimPrefix(res.Type, "azurerm_") {
+		case "storage_account":
+			a = r.storageAccess(svc, rules[svc])
+		case "key_vault":
+			acl, _ := block(res.Attr("network_acls"))
+			a = r.listAccess(acl, []estate.Node{acl.Attr("ip_rules")}, values(acl.Attr("virtual_network_subnet_ids")))
+			svc.noteTrusted(isOneOf(acl.Attr("bypass"), true, "azureservices"))
+		case "cognitive_account", "ai_services":
+			acl, _ := block(res.Attr("network_acls"))
+			a = r.listAccess(acl, []estate.Node{acl.Attr("ip_rules")}, fields(acl.Attr("virtual_network_rules"), "subnet_id"))
+		case "search_service":
+			a = r.addressesOnly(res.Attr("allowed_ips"))
+		case "kubernetes_cluster":
+			a = r.apiServerAccess(svc)
+		case "container_registry":
+			acl, _ := block(res.Attr("network_rule_set"))
+			a = r.listAccess(acl, fields(acl.Attr("ip_rule"), "ip_range"), fields(acl.Attr("virtual_network"), "subnet_id"))
+		case "servicebus_namespace", "eventhub_namespace":
+			a = r.namespaceAccess(svc, rules[svc])
+		case "cosmosdb_account":
+			a = r.cosmosAccess(res)
+		case "mssql_server", "postgresql_flexible_server", "mysql_flexible_server", "redis_cache":
+			a = r.serverAccess(svc, rules[svc])
+		case "app_configuration":
+			a.open = flag{on: true}
+		default:
+			svc.faces[0].access, svc.faces[1].access = r.appRestrictions(svc, false), r.appRestrictions(svc, true)
+			continue
+		}
+		for _, f := range svc.faces {
+			f.access = a
+		}
+	}
+}
+
+// separateRules gives each service the firewall rules that are resources of their own.
+func (r *reader) separateRules() map[*service][]child {
+	out := map[*service][]child{}
+	for _, spelling := range []struct{ typ, parent, attribute string }{
+		{"storage_account_network_rules", "storage_account", "storage_account_id"},
+		{"servicebus_namespace_network_rule_set", "servicebus_namespace", "namespace_id"},
+		{"mssql_firewall_rule", "mssql_server", "server_id"},
+		{"mssql_virtual_network_rule", "mssql_server", "server_id"},
+		{"sql_firewall_rule", "mssql_server", "server_name"},
+		{"sql_virtual_network_rule", "mssql_server", "server_name"},
+		{"postgresql_flexible_server_firewall_rule", "postgresql_flexible_server", "server_id"},
+		{"mysql_flexible_server_firewall_rule", "mysql_flexible_server", "server_name"},
+		{"redis_firewall_rule", "redis_cache", "redis_cache_name"},
+	} {
+		kind := serviceKinds["azurerm_"+spelling.parent]
+		for _, res := range r.each(spelling.typ) {
+			var c choice[*service]
+			if parent := res.Attr(spelling.attribute); strings.HasSuffix(spelling.attribute, "_id") {
+				c = r.services.resolve(parent)
+			} else {
+				c = r.services.find(object{kind: kind.arm, subscription: subscriptionOf(res), path: pathOf(res, spelling.attribute)}, "", parent)
+			}
+			for _, svc := range r.services.candidates(c) {
+				if svc.kind == kind {
+					out[svc] = append(out[svc], child{res.Root(), res, c.doubt})
+				}
+			}
+		}
+	}
+	return out
+}
+
+// fields returns one attribute of each block of a list, and the list itself if
+// it may hold more.
+func fields(list estate.Node, attribute string) []estate.Node {
+	blocks, more := items(list)
+	var out []estate.Node
+	for _, b := range blocks {
+		out = append(out, b.Attr(attribute))
+	}
+	if more != nil {
+		out = append(out, estate.Node{})
+	}
+	return out
+}
+
+// listAccess reads the usual kind of firewall: a default action, addresses and subnets.
+func (r *reader) listAccess(acl estate.Node, ips, subnets []estate.Node) access {
+	a := access{origin: acl, open: isOneOf(acl.Attr("default_action"), true, "allow")}
+	r.list(&a, ips, subnets)
+	return a
+}
+
+func (r *reader) list(a *access, ips, subnets []estate.Node) {
+	incomplete := func(n estate.Node) bool { return n.Resource() == nil }
+	if slices.ContainsFunc(ips, incomplete) || slices.ContainsFunc(subnets, incomplete) {
+		a.open = a.open.or(perhaps(doubtAt(a.origin, "has a list of rules that is not known before apply")))
+	}
+	a.ips = r.addressList(slices.DeleteFunc(ips, incomplete)...)
+	for _, id := range slices.DeleteFunc(subnets, incomplete) {
+		a.subnets = append(a.subnets, r.subnets.resolve(id))
+	}
+}
+
+// addressesOnly reads a list of addresses that, if it is empty, admits everyone.
+func (r *reader) addressesOnly(list estate.Node) access {
+	a := access{origin: list, ips: r.addressList(list)}
+	if known, more := items(list); len(known) == 0 {
+		a.open = flag{on: true, doubt: more}
+	}
+	return a
+}
+
+// standalone returns the block that holds a firewall which can be written inline
+// or as one resource of its own, which then replaces the inline one.
+func standalone(inline estate.Node, separate []child) (acl estate.Node, unknown *network.Doubt) {
+	acl, _ = block(inline)
+	if len(separate) == 0 {
+		return acl, nil
+	}
+	if configured, sure := inline.Configured(); configured || !sure || len(separate) > 1 {
+		unknown = doubtAt(separate[0].node, "is one of several places that write the same firewall, and they overwrite each other: use one")
+	}
+	return separate[0].node, cmp.Or(separate[0].doubt, unknown)
+}
+
+func (r *reader) storageAccess(svc *service, separate []child) access {
+	inline := svc.resource.Attr("network_rules")
+	acl, unknown := standalone(inline, separate)
+	// Destroying the separate resource opens the account, whatever its state says.
+	id, _ := lower(svc.resource.Attr("id"))
+	if configured, _ := inline.Configured(); !configured && len(separate) == 0 && id != "" &&
+		slices.ContainsFunc(r.retired["azurerm_storage_account_network_rules"], func(old *estate.Resource) bool {
+			target, _ := lower(old.Attr("storage_account_id"))
+			return target == id
+		}) {
+		acl = absent(inline)
+	}
+	a := r.listAccess(acl, []estate.Node{acl.Attr("ip_rules")}, values(acl.Attr("virtual_network_subnet_ids")))
+	a.unknown = unknown
+
+	trusted := flag{on: unset(acl.Attr("bypass")) || len(values(acl.Attr("private_link_access"))) > 0}
+	for _, bypass := range values(acl.Attr("bypass")) {
+		trusted = trusted.or(isOneOf(bypass, false, "azureservices"))
+	}
+	svc.noteTrusted(trusted)
+	return a
+}
+
+// noteTrusted records the exception that survives turning public access off (AZ-77).
+func (svc *service) noteTrusted(trusted flag) {
+	if trusted.on {
+		svc.model.Notes = append(svc.model.Notes, *svc.evidence(network.HopService, "also admits trusted Azure services, which are not a source that a claim can name"))
+	}
+}
+
+// namespaceAccess reads Service Bus and Event Hubs, which stay open for as long
+// as they have no rule, and have a second switch (AZ-78).
+func (r *reader) namespaceAccess(svc *service, separate []child) access {
+	acl, unknown := standalone(either(svc.resource.Root(), "network_rule_set", "network_rulesets"), separate)
+	ips := append(fields(acl.Attr("ip_rule"), "ip_mask"), values(acl.Attr("ip_rules"))...)
+	subnets := append(fields(acl.Attr("network_rules"), "subnet_id"), fields(acl.Attr("virtual_network_rule"), "subnet_id")...)
+	empty := len(ips)+len(subnets) == 0
+	a := r.listAccess(acl, ips, subnets)
+	if a.unknown = unknown; empty {
+		a.open = flag{on: true}
+	} else if known, more := items(acl.Attr("ip_rules")); more != nil && len(known) == 0 {
+		a.open = a.open.or(perhaps(more))
+	}
+	if second := acl.Attr("public_network_access_enabled"); !unset(second) && boolean(second, true) != svc.enabled {
+		svc.enabled = perhaps(doubtAt(second, "differs from the namespace's own public_network_access_enabled, and either may win"))
+	}
+	return a
+}
+
+func (r *reader) cosmosAccess(res *estate.Resource) access {
+	filter := res.Attr("ip_range_filter")
+	a := r.addressesOnly(filter)
+	if text, ok := filter.Text(); ok && text != "" { // azurerm 3 has one comma-separated string
+		a = access{origin: filter, ips: addressList{written: true}}
+		for entry := range strings.SplitSeq(text, ",") {
+			if parsed, ok := network.ParseRange(entry); ok {
+				a.ips.ranges = append(a.ips.ranges, parsed)
+			} else {
+				a.unknown = doubtOf(filter)
+			}
+		}
+	}
+	a.allAzure = flag{on: slices.Contains(a.ips.ranges, allAzureRange)}
+	if len(a.ips.later) > 0 {
+		if _, isRef := addressRef(a.ips.later[0]); !isRef || len(a.ips.later) > 1 {
+			a.allAzure = a.allAzure.or(perhaps(doubtOf(a.ips.later[0])))
+		}
+	}
+	if bySubnet := boolean(res.Attr("is_virtual_network_filter_enabled"), false); bySubnet.on {
+		ips := a.ips
+		a.open = a.open.and(bySubnet.not())
+		r.list(&a, nil, fields(res.Attr("virtual_network_rule"), "id"))
+		a.ips, a.unknown = ips, cmp.Or(a.unknown, bySubnet.doubt)
+	}
+	return a
+}
+
+var allAzureRange = network.Only(netip.IPv4Unspecified())[0]
+
+// serverAccess reads rules that are each a resource with a first and a last address.
+func (r *reader) serverAccess(svc *service, rules []child) access {
+	a := access{open: flag{on: len(rules) == 0 && svc.resource.Type == "azurerm_redis_cache"}}
+	for _, rule := range rules {
+		a.origin = rule.node
+		if rule.doubt != nil {
+			a.open = a.open.or(perhaps(rule.doubt))
+			continue
+		}
+		if id := rule.node.Attr("subnet_id"); !unset(id) {
+			a.subnets = append(a.subnets, r.subnets.resolve(id))
+			continue
+		}
+		first, last := either(rule.node, "start_ip_address", "start_ip"), either(rule.node, "end_ip_address", "end_ip")
+		from, knownFrom := addressOf(first)
+		to, knownTo := addressOf(last)
+		_, isRef := first.Ref()
+		switch span := netipx.IPRangeFrom(from, to); {
+		case knownFrom && knownTo && span == allAzureRange:
+			a.allAzure = flag{on: true}
+		case knownFrom && knownTo && span.IsValid():
+			a.ips.written, a.ips.ranges = true, append(a.ips.ranges, span)
+		case isRef && first.Identity() == last.Identity():
+			a.ips.written, a.ips.later = true, append(a.ips.later, first)
+		case knownFrom:
+			a.open = a.open.or(perhaps(doubtOf(last)))
+		default:
+			a.open = a.open.or(perhaps(doubtOf(first)))
+		}
+	}
+	return a
+}
+
+// apiServerAccess reads who may reach a cluster's API server (AZ-94).
+func (r *reader) apiServerAccess(svc *service) access {
+	if !svc.enabled.surely() {
+		svc.model.Notes = append(svc.model.Notes, *svc.evidence(network.HopService, "has a private API server, whose endpoint is not in the plan and is left out"))
+	}
+	profile, _ := block(svc.resource.Attr("api_server_access_profile"))
+	if old := svc.resource.Attr("api_server_authorized_ip_ranges"); len(values(old)) > 0 {
+		return r.addressesOnly(old)
+	}
+	return r.addressesOnly(profile.Attr("authorized_ip_ranges"))
+}

@@ -1,0 +1,231 @@
+package azure
+
+import (
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go4.org/netipx"
+
+	"github.com/planproof/terraform-provider-planproof/internal/estate"
+	"github.com/planproof/terraform-provider-planproof/internal/network"
+)
+
+// addressList is the addresses that one end of a rule names.
+type addressList struct {
+	// written is set if it has any entry.
+	written bool
+	ranges  []netipx.IPRange
+	tags    []tagEntry
+	// later holds the entries that are not known. Most are the address of some
+	// resource, which is looked up once all parties exist.
+	later []estate.Node
+}
+
+type tagEntry struct {
+	name string // in lower case, without spaces
+	node estate.Node
+}
+
+func (r *reader) addressList(attributes ...estate.Node) addressList {
+	var list addressList
+	for _, entry := range values(attributes...) {
+		list.written = true
+		text, known := lower(entry)
+		if !known {
+			alternatives, _ := entry.Alternatives()
+			r.addressList(alternatives...) // declares their tags
+			list.later = append(list.later, entry)
+		} else if text == "*" || text == "any" {
+			list.ranges = append(list.ranges, network.AllAddrs...)
+		} else if parsed, ok := network.ParseRange(text); ok {
+			list.ranges = append(list.ranges, parsed)
+		} else if text[0] < 'a' || text[0] > 'z' || strings.ContainsAny(text, ",:/") {
+			list.later = append(list.later, entry)
+		} else {
+			list.tags = append(list.tags, tagEntry{r.declareTag(text), entry})
+		}
+	}
+	return list
+}
+
+// matchAddresses matches the list at one end of a packet. The VirtualNetwork tag
+// is whatever inVNet gives; nil means that the rule's owner has no such tag.
+func (r *reader) matchAddresses(list addressList, side network.Side, inVNet func() *network.Match) *network.Match {
+	matches := []*network.Match{network.Addr(side, list.ranges...)}
+	if len(list.ranges) == len(network.AllAddrs) && slices.Equal(list.ranges, network.AllAddrs) {
+		return nil
+	}
+	for _, tag := range list.tags {
+		switch {
+		case tag.name != "virtualnetwork":
+			matches = append(matches, r.matchTag(tag, side))
+		case inVNet != nil:
+			matches = append(matches, inVNet())
+		default:
+			matches = append(matches, network.Maybe(doubtAt(tag.node, "is a tag whose meaning here is not documented")))
+		}
+	}
+	for _, entry := range list.later {
+		if held, ok := r.heldBy(entry, side); ok {
+			matches = append(matches, held)
+		} else if alternatives, ok := entry.Alternatives(); ok {
+			each := make([]*network.Match, len(alternatives))
+			for i, alternative := range alternatives {
+				each[i] = r.matchAddresses(r.addressList(alternative), side, inVNet)
+			}
+			matches = append(matches, oneOf(each, doubtOf(entry)))
+		} else {
+			matches = append(matches, network.Maybe(doubtOf(entry)))
+		}
+	}
+	return network.AnyOf(matches...)
+}
+
+// oneOf is one of the matches, and which is not known.
+func oneOf(matches []*network.Match, doubt *network.Doubt) *network.Match {
+	return network.AnyOf(network.AllOf(matches...), network.AllOf(network.AnyOf(matches...), network.Maybe(doubt)))
+}
+
+// addressRef returns the computed attribute that an entry is, alone or with "/32".
+func addressRef(entry estate.Node) (estate.Node, bool) {
+	if ref, ok := entry.Ref(); ok {
+		return ref, true
+	}
+	parts, ok := entry.Parts()
+	if ok && len(parts) == 2 && parts[0].IsRef && (parts[1].Text == "/32" || parts[1].Text == "/128") {
+		return parts[0].Ref, true
+	}
+	return estate.Node{}, false
+}
+
+// heldBy matches the address of the resource that an entry refers to.
+func (r *reader) heldBy(entry estate.Node, side network.Side) (*network.Match, bool) {
+	ref, ok := addressRef(entry)
+	if !ok {
+		return nil, false
+	}
+	res := ref.Resource()
+	if s := r.subnets.byResource[res]; s != nil && ref.Path() == "address_prefixes" {
+		return network.AnyOf(network.Is(side, s.parties...), network.AllOf(network.Is(side, r.net.External), network.Maybe(s.unplaced))), true
+	}
+	if v := r.vnets.byResource[res]; v != nil && ref.Path() == "address_space" {
+		return v.holds(side), true
+	}
+	holders, exact := r.holdersOf(ref)
+	if holders == nil {
+		return nil, false
+	}
+	m := network.Is(side, holders...)
+	if !exact {
+		m = network.AllOf(m, network.Maybe(doubtOf(entry)))
+	}
+	if fw := r.firewalls.byResource[res]; fw != nil && fw.source != nil {
+		// AZ-51: its instances translate to any address of the subnet.
+		m = network.AnyOf(m, network.AllOf(network.Is(side, fw.source.ID), network.Maybe(fw.source.Unplaced)))
+	}
+	return m, true
+}
+
+// holdersOf returns the parties whose address a computed attribute is. If exact
+// is false, it is the address of only some of them.
+func (r *reader) holdersOf(ref estate.Node) (holders []network.PartyID, exact bool) {
+	res, attribute := ref.Resource(), ref.Name()
+	switch attribute {
+	case "ip_address", "ip_prefix":
+		if ip := r.publicIPs.byResource[res]; ip != nil {
+			return []network.PartyID{ip.party.ID}, true
+		}
+	case "public_ip_address", "public_ip_addresses":
+		for _, h := range r.machines[res] {
+			for _, ip := range h.publicIPs {
+				holders = append(holders, ip.value.party.ID)
+			}
+		}
+	case "private_ip_address", "private_ip_addresses":
+		if pe := r.endpoints.byResource[res]; pe != nil {
+			return []network.PartyID{pe.party.ID}, true
+		}
+		if fw := r.firewalls.byResource[res]; fw != nil && fw.front != nil && strings.HasPrefix(ref.Path(), "ip_configuration") {
+			return []network.PartyID{fw.front.party.ID}, true
+		}
+		for _, h := range r.hostsAt(ref) {
+			holders = append(holders, h.party.ID)
+		}
+	}
+	return holders, len(holders) == 1 || ref.Path() == attribute && strings.HasSuffix(attribute, "addresses")
+}
+
+// hostsAt returns the hosts of which a private address attribute may be.
+func (r *reader) hostsAt(ref estate.Node) []*host {
+	hosts := r.machines[ref.Resource()]
+	if i := slices.IndexFunc(hosts, func(h *host) bool { return h.config == ref.Parent() }); i >= 0 {
+		return hosts[i : i+1]
+	}
+	return hosts
+}
+
+// addressOf reads a single address.
+func addressOf(n estate.Node) (netip.Addr, bool) {
+	text, _ := n.Text()
+	addr, err := netip.ParseAddr(strings.TrimSpace(text))
+	return addr.Unmap(), err == nil
+}
+
+var (
+	withPorts    = network.Protocols(network.TCP, network.UDP)
+	withoutPorts = network.Not(withPorts)
+)
+
+// matchPorts matches a list of ports at one end. every is set if it names them all.
+func matchPorts(side network.Side, attributes ...estate.Node) (m *network.Match, every bool) {
+	var ranges []network.PortRange
+	var others []*network.Match
+	entries := values(attributes...)
+	for _, entry := range entries {
+		text, _ := entry.Text()
+		if text = strings.TrimSpace(text); text == "*" {
+			return nil, true
+		}
+		if parsed, ok := parsePorts(text); ok {
+			ranges = append(ranges, parsed)
+		} else if alternatives, ok := entry.Alternatives(); ok {
+			each := make([]*network.Match, len(alternatives))
+			for i, alternative := range alternatives {
+				each[i], _ = matchPorts(side, alternative)
+			}
+			others = append(others, oneOf(each, doubtOf(entry)))
+		} else {
+			others = append(others, network.Maybe(doubtOf(entry)))
+		}
+	}
+	if len(entries) == 0 {
+		return network.Maybe(doubtAt(attributes[0], "names no port, which Azure refuses")), false
+	}
+	return network.AnyOf(append(others, network.Ports(side, ranges...))...), false
+}
+
+func parsePorts(text string) (network.PortRange, bool) {
+	first, last, isRange := strings.Cut(text, "-")
+	if !isRange {
+		last = first
+	}
+	lo, errLo := strconv.ParseUint(strings.TrimSpace(first), 10, 16)
+	hi, errHi := strconv.ParseUint(strings.TrimSpace(last), 10, 16)
+	return network.PortRange{Lo: uint16(lo), Hi: uint16(hi)}, errLo == nil && errHi == nil && lo <= hi
+}
+
+var protocolMatches = map[string]*network.Match{
+	"*": nil, "any": nil,
+	"tcp": network.Protocols(network.TCP), "udp": network.Protocols(network.UDP), "icmp": network.Protocols(network.ICMP),
+	"esp": network.Protocols(network.ESP), "ah": network.Protocols(network.AH),
+}
+
+func matchProtocol(n estate.Node) *network.Match {
+	text, _ := lower(n)
+	if m, ok := protocolMatches[text]; ok {
+		return m
+	}
+	return network.Maybe(doubtOf(n))
+}

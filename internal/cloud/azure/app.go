@@ -1,0 +1,107 @@
+package azure
+
+import (
+	"cmp"
+
+	"github.com/planproof/terraform-provider-planproof/internal/estate"
+	"github.com/planproof/terraform-provider-planproof/internal/network"
+)
+
+var appTypes = []string{"linux_web_app", "windows_web_app", "linux_function_app", "windows_function_app"}
+
+var rfc1918 = network.Addr(network.Dst, network.MustRanges("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")...)
+
+// readApps adds the outbound side of web and function apps. Their inbound side
+// is a service like any other (AZ-95).
+func (r *reader) readApps() {
+	connections := map[*service][]estate.Node{}
+	for _, res := range r.each("app_service_virtual_network_swift_connection") {
+		c := r.services.resolve(res.Attr("app_service_id"))
+		for _, svc := range r.services.candidates(c) {
+			id := res.Attr("subnet_id")
+			if c.doubt != nil {
+				id = res.Attr("app_service_id") // which is unknown, as the integration then is
+			}
+			connections[svc] = append(connections[svc], id)
+		}
+	}
+
+	for _, res := range r.each(appTypes...) {
+		svc := r.services.byResource[res]
+		at := network.Evidence{Kind: network.HopHost, Address: res.Address, Origin: res, Detail: "its application traffic"}
+		source := r.publicParty(network.SourceOnly, at, svc.region)
+		subnetID := res.Attr("virtual_network_subnet_id")
+		if ids := connections[svc]; len(ids) > 0 {
+			subnetID = ids[0]
+		}
+		if unset(subnetID) {
+			source.Start = r.appEgress(svc, source, res, "has no virtual network integration, so it connects from public addresses of the platform")
+			r.apps[res] = source
+			continue
+		}
+
+		h := r.newHost(res, subnetID)
+		h.party.Kind, h.party.Evidence = network.SourceOnly, at
+		config, _ := block(res.Attr("site_config"))
+		setting := config.Attr("vnet_route_all_enabled")
+		routeAll := boolean(setting, false).or(isOneOf(res.Attr("app_settings").Attr("WEBSITE_VNET_ROUTE_ALL"), false, "1", "true"))
+		h.start = func(usual *network.Stage) *network.Stage {
+			// AZ-96: without route-all, only private and service endpoint traffic enters the subnet.
+			enters := network.AnyOf(routeAll.match(), rfc1918, r.byServiceEndpoint(h.subnet))
+			direct := r.appEgress(svc, source, setting, "has vnet_route_all_enabled off, so its internet traffic skips the subnet")
+			return &network.Stage{Place: svc.region, Build: func() []network.Rule {
+				return []network.Rule{network.To(enters, usual, nil), network.To(nil, direct, nil)}
+			}}
+		}
+	}
+}
+
+// appEgress is the stage for traffic that an app sends straight to the internet.
+func (r *reader) appEgress(svc *service, source *network.Party, origin network.Origin, detail string) *network.Stage {
+	return &network.Stage{Place: svc.region, Build: func() []network.Rule {
+		why := &network.Evidence{Kind: network.HopNAT, Address: svc.address, Origin: origin, Detail: detail}
+		fixable(why, network.Decisive, "integrate "+svc.address+" with a subnet, and set vnet_route_all_enabled = true")
+		rules := r.leaveAs(network.AllOf(r.world.public[network.Dst], withPorts), why, source)
+		// A plan in an App Service Environment is inside a network, whatever the app says.
+		if doubt := r.environmentOf(svc); doubt != nil {
+			rules = append([]network.Rule{network.To(network.Maybe(doubt), r.elsewhere(network.Dst), nil)}, rules...)
+		}
+		return append(rules, network.Block(nil, svc.evidence(network.HopRoute, "has no way to this address outside a virtual network")))
+	}}
+}
+
+// environmentOf returns a doubt if the app's plan is in an App Service Environment.
+func (r *reader) environmentOf(svc *service) *network.Doubt {
+	plan := r.resourceWithID(svc.resource.Attr("service_plan_id"))
+	if plan == nil || unset(plan.Attr("app_service_environment_id")) {
+		return nil
+	}
+	return doubtAt(plan.Attr("app_service_environment_id"), "puts its apps in an App Service Environment, which is not modelled")
+}
+
+// appRestrictions reads an app's ordered access restrictions (AZ-97).
+func (r *reader) appRestrictions(svc *service, scm bool) access {
+	config, _ := block(svc.resource.Attr("site_config"))
+	prefix := ""
+	shared := boolean(config.Attr("scm_use_main_ip_restriction"), false)
+	if scm && !shared.surely() {
+		prefix = "scm_"
+	}
+	list, fallback := config.Attr(prefix+"ip_restriction"), config.Attr(prefix+"ip_restriction_default_action")
+	a := access{origin: fallback, open: isOneOf(fallback, true, "allow")}
+	entries, more := items(list)
+	if a.unknown = cmp.Or(more, r.environmentOf(svc)); scm {
+		a.unknown = cmp.Or(a.unknown, shared.doubt)
+	}
+	if fallback.State() == estate.Null && len(entries) > 0 {
+		a.open = flag{} // older providers send no default, and Azure then denies the rest
+	}
+	for _, entry := range entries {
+		rule := restriction{node: entry, ips: r.addressList(entry.Attr("ip_address"), entry.Attr("service_tag"))}
+		if id := entry.Attr("virtual_network_subnet_id"); !unset(id) {
+			rule.subnets = append(rule.subnets, r.subnets.resolve(id))
+		}
+		a.restrictions = append(a.restrictions, rule)
+	}
+	return a
+}

@@ -1,0 +1,357 @@
+package azure
+
+import (
+	"cmp"
+	"net/netip"
+	"slices"
+
+	"github.com/planproof/terraform-provider-planproof/internal/estate"
+	"github.com/planproof/terraform-provider-planproof/internal/network"
+)
+
+// resolver is a view of DNS.
+type resolver struct {
+	// vnet is the network whose zone links answer. It is nil for public DNS.
+	vnet *vnet
+	// doubt is set if the answers are not known (AZ-71).
+	doubt *network.Doubt
+	// forwarded is set if the view rests on the dns-forwarder assumption.
+	forwarded bool
+}
+
+// resolverIndex numbers the views, so that parties with the same one share work.
+type resolverIndex struct {
+	all    []resolver
+	byView map[resolver]network.ResolverID
+	byVNet map[*vnet]resolver
+}
+
+func (r *reader) resolverID(view resolver) network.ResolverID {
+	x := &r.resolvers
+	id, ok := x.byView[view]
+	if !ok {
+		id = network.ResolverID(len(x.all)) //nolint:gosec // there are fewer views than parties
+		x.all, x.byView[view] = append(x.all, view), id
+	}
+	return id
+}
+
+func (r *reader) resolverOf(h *host) network.ResolverID {
+	v := h.subnet.vnet
+	view, ok := r.resolvers.byVNet[v]
+	if !ok {
+		view = r.viewThrough(v, v.dnsServers)
+		r.resolvers.byVNet[v] = view
+	}
+	if len(h.dnsServer) > 0 {
+		view = r.viewThrough(v, h.dnsServer)
+	}
+	view.doubt = cmp.Or(view.doubt, blocksDNS(h.nsg), blocksDNS(&h.subnet.nsg))
+	return r.resolverID(view)
+}
+
+var azureDNS = netip.MustParseAddr("168.63.129.16")
+
+// viewThrough returns the view of a client in the network that uses these servers.
+func (r *reader) viewThrough(v *vnet, servers []estate.Node) resolver {
+	var views []resolver
+	for _, server := range servers {
+		view := resolver{vnet: v, doubt: v.opaque()}
+		if addr, _ := addressOf(server); addr != azureDNS {
+			view = r.customView(v, server)
+		}
+		if view.doubt != nil {
+			return view
+		}
+		views = append(views, view)
+	}
+	switch {
+	case len(views) == 0:
+		return resolver{vnet: v, doubt: v.opaque()}
+	case slices.ContainsFunc(views, func(view resolver) bool { return view.vnet != views[0].vnet }):
+		return resolver{vnet: v, doubt: doubtAt(servers[0], "names servers in different networks, whose answers may differ")}
+	}
+	views[0].forwarded = slices.ContainsFunc(views, func(view resolver) bool { return view.forwarded })
+	return views[0]
+}
+
+// customView is the view through a server whose answers no plan shows (AZ-72).
+func (r *reader) customView(v *vnet, server estate.Node) resolver {
+	doubt := doubtAt(server, "names a custom DNS server, whose answers no plan shows")
+	home, aliases := v, []string{v.address, doubt.Address}
+	addr, known := addressOf(server)
+	var holders []network.PartyID
+	if ref, ok := server.Ref(); ok {
+		holders, _ = r.holdersOf(ref)
+		aliases = append(aliases, ref.Resource().Address)
+	}
+	found := false
+	for _, candidate := range append(v.neighbours(), v) {
+		for _, s := range candidate.subnets {
+			if !(known && s.unplaced == nil && network.Holds(s.ranges, addr)) && !slices.ContainsFunc(holders, func(id network.PartyID) bool { return slices.Contains(s.parties, id) }) &&
+				!slices.ContainsFunc(s.hosts, func(h *host) bool { return h.opaque != nil && slices.Contains(aliases[2:], h.party.Evidence.Address) }) {
+				continue
+			}
+			home, found = candidate, true
+			if s.firewall != nil {
+				aliases = append(aliases, s.firewall.address)
+			}
+			for _, h := range s.hosts {
+				if h.static == addr || !h.static.IsValid() {
+					aliases = append(aliases, h.aliases...)
+				}
+			}
+		}
+	}
+	if !found {
+		doubt.Detail = "names a DNS server outside the networks of the plans, whose answers are not known"
+		return resolver{vnet: v, doubt: doubt}
+	}
+	if r.assumed(dnsForwarder, aliases...) {
+		return resolver{vnet: home, doubt: home.opaque(), forwarded: true}
+	}
+	doubt.Assumption = dnsForwarder
+	return resolver{vnet: v, doubt: doubt}
+}
+
+// resolve says what a client gets for a face's host name (AZ-73).
+func (r *reader) resolve(f *face, id network.ResolverID) network.Answer {
+	view, svc := r.resolvers.all[id], f.service
+	var answer network.Answer
+	switch {
+	case view.vnet == nil:
+		answer = f.publicAnswer("is looked up in public DNS", "")
+	case view.doubt != nil:
+		answer = f.anyAnswer(view.doubt)
+	case svc.injected != nil:
+		answer = r.resolveInjected(f, view.vnet)
+	case f.kind.zone == "" && len(f.Private) > 0:
+		answer = f.anyAnswer(svc.object.doubt("has a private endpoint whose DNS zone planproof does not know"))
+	default:
+		answer = r.resolveIn(f, view.vnet)
+	}
+	if view.forwarded {
+		answer.Assumes = []string{dnsForwarder}
+	}
+	return answer
+}
+
+func (f *face) hostName() string { return cmp.Or(f.Host, "the name of "+f.service.address) }
+
+func (f *face) publicAnswer(detail, fix string) network.Answer {
+	answer := network.Answer{Fails: f.Public == network.Nobody}
+	answer.Evidence = *fixable(f.service.evidence(network.HopDNS, detail), network.Decisive, fix)
+	if !answer.Fails {
+		answer.Addresses = []network.Member{{Party: f.Public}}
+	}
+	return answer
+}
+
+// anyAnswer may be any of the face's addresses, or none.
+func (f *face) anyAnswer(doubt *network.Doubt) network.Answer {
+	answer := f.publicAnswer("", "")
+	answer.Addresses, answer.Fails, answer.Doubt = slices.Concat(f.Private, answer.Addresses), true, doubt
+	answer.Evidence = network.Evidence{Kind: network.HopDNS, Address: doubt.Address, Origin: doubt.Origin, Detail: "no answer that DNS may give is of any use"}
+	if len(f.Private) == 0 {
+		answer.Evidence = f.publicAnswer("has no private endpoint", "give "+f.service.address+" a private endpoint, and link its DNS zone").Evidence
+	}
+	return answer
+}
+
+// holding is a zone that a network may consult for a host name, and what it holds.
+type holding struct {
+	zone   *zone
+	link   *estate.Resource
+	linked flag
+	// members are the addresses that it may give, and recorded says whether it has a record.
+	members  []network.Member
+	recorded flag
+	// shadows is set for a zone that covers the public name itself.
+	shadows bool
+	// strays is set if a record may hold an address that is not among members.
+	strays bool
+	doubt  *network.Doubt
+}
+
+// holdings returns the zones that may answer for the face in the network.
+func (r *reader) holdings(f *face, v *vnet) []holding {
+	var zones []*zone
+	for _, link := range v.zoneLinks {
+		zones = append(zones, link.zone)
+	}
+	for _, pe := range f.endpoints {
+		for _, z := range pe.value.zones {
+			zones = append(zones, z.value)
+		}
+	}
+	zones = append(zones, r.unboundZones()...)
+
+	var out []holding
+	for i, z := range zones {
+		h := holding{zone: z}
+		label, covers := f.service.label, flag{on: true}
+		switch zoneName := z.name(); {
+		case zoneName.key == f.kind.zone:
+		case !zoneName.known():
+			covers = perhaps(cmp.Or(z.foreign, doubtOf(zoneName.node)))
+		case f.Host != "":
+			label, h.shadows = labelIn(f.Host, zoneName.key)
+			covers.on = h.shadows
+		default:
+			h.shadows = zoneName.key == f.kind.suffix
+			covers.on = h.shadows
+		}
+		if !covers.on || slices.Contains(zones[:i], z) {
+			continue
+		}
+		if h.linked, h.link = v.linked(z); h.linked.on {
+			h.linked = h.linked.and(covers)
+			r.readHolding(&h, f, label)
+			out = append(out, h)
+		}
+	}
+	return out
+}
+
+// unboundZones returns the zones that may be linked to any network.
+func (r *reader) unboundZones() []*zone {
+	if r.index.unboundZones == nil {
+		r.index.unboundZones = slices.DeleteFunc(append([]*zone{}, r.zones.all...), func(z *zone) bool { return z.strayLink == nil && z.opaque() == nil })
+	}
+	return r.index.unboundZones
+}
+
+func (r *reader) readHolding(h *holding, f *face, label name) {
+	add := func(members []network.Member, exists flag, doubt *network.Doubt) {
+		h.recorded, h.doubt = h.recorded.or(exists), cmp.Or(h.doubt, exists.doubt, doubt)
+		for _, m := range members {
+			if !slices.ContainsFunc(h.members, func(seen network.Member) bool { return seen.Party == m.Party }) {
+				h.members = append(h.members, m)
+			}
+		}
+	}
+	for _, pe := range f.endpoints {
+		for _, z := range pe.value.zones {
+			if z.value == h.zone && !h.shadows {
+				add([]network.Member{{Party: pe.value.party.ID}}, flag{on: true, doubt: cmp.Or(pe.doubt, z.doubt)}, nil)
+			}
+		}
+	}
+	for _, rec := range h.zone.recordsNamed(label) {
+		members, doubt := r.targets(rec)
+		if members == nil {
+			members = f.anyAnswer(doubt).Addresses
+		}
+		add(members, flag{on: true, doubt: rec.doubt}, doubt)
+		h.strays = h.strays || doubt != nil
+	}
+	if doubt := h.zone.opaque(); doubt != nil && !h.recorded.surely() {
+		add(f.Private, perhaps(doubt), nil)
+	}
+	if len(h.members) > 1 && h.doubt == nil {
+		h.doubt = h.zone.doubt("has records of several private endpoints for one name, which overwrite each other")
+	}
+}
+
+func (r *reader) resolveIn(f *face, v *vnet) network.Answer {
+	svc, holdings := f.service, r.holdings(f, v)
+	aliased := f.aliased()
+	holdings = slices.DeleteFunc(holdings, func(h holding) bool { return !h.shadows && !aliased.on })
+	if !slices.ContainsFunc(holdings, func(h holding) bool { return h.linked.surely() }) && v.forwardsDNS != nil {
+		return f.anyAnswer(v.forwardsDNS)
+	}
+	if len(holdings) == 0 {
+		return f.unlinkedAnswer(v)
+	}
+
+	var answer network.Answer
+	public := true // whether the lookup may end in public DNS
+	for _, h := range holdings {
+		consulted := h.linked
+		if !h.shadows {
+			consulted = consulted.and(aliased)
+		}
+		redirects := flag{on: h.link == nil, doubt: h.linked.doubt}
+		if h.link != nil {
+			redirects = isOneOf(h.link.Attr("resolution_policy"), false, "nxdomainredirect")
+		}
+		if consulted.surely() && (h.recorded.surely() || !redirects.on) {
+			public = false
+		}
+		answer.Addresses = append(answer.Addresses, h.members...)
+		answer.Fails = answer.Fails || h.strays || !h.recorded.surely() && !redirects.surely()
+		answer.Doubt = cmp.Or(answer.Doubt, consulted.doubt, h.doubt)
+		if !h.recorded.surely() {
+			answer.Doubt = cmp.Or(answer.Doubt, redirects.doubt)
+		}
+		answer.Evidence = *h.zone.evidence(network.HopDNS, "is linked to "+v.address+", and resolves "+f.hostName()+" to its private endpoint")
+		if !h.recorded.on {
+			answer.Evidence = *fixable(h.zone.evidence(network.HopDNS, "is linked to "+v.address+", and holds no record for "+f.hostName()),
+				network.Decisive, "add "+h.zone.address+" to the private_dns_zone_group of the private endpoint of "+svc.address)
+		}
+	}
+	if public {
+		answer.Addresses = append(answer.Addresses, f.publicAnswer("", "").Addresses...)
+	}
+	if len(holdings) > 1 && answer.Doubt == nil {
+		answer.Doubt = holdings[0].zone.doubt("is one of several linked zones that cover " + f.hostName())
+	}
+	return answer
+}
+
+// aliased reports whether the public name is an alias into the privatelink zone,
+// as it is once the service has any private endpoint (AZ-70).
+func (f *face) aliased() flag {
+	var is flag
+	if f.service.foreign != nil {
+		is = perhaps(f.service.foreign)
+	}
+	for _, pe := range f.endpoints {
+		is = is.or(flag{on: true, doubt: pe.doubt})
+	}
+	if !is.on && len(f.service.endpoints) > 0 {
+		return perhaps(f.service.object.doubt("has a private endpoint for another subresource, which may make this name an alias too"))
+	}
+	return is
+}
+
+// unlinkedAnswer is the public address, with the reason why it is not a private one.
+func (f *face) unlinkedAnswer(v *vnet) network.Answer {
+	if len(f.endpoints) == 0 {
+		return f.publicAnswer("has no private endpoint, so "+f.hostName()+" resolves to its public address",
+			"give "+f.service.address+" a private endpoint, and link its DNS zone to "+v.address)
+	}
+	pe := f.endpoints[0].value
+	answer := f.publicAnswer("", "")
+	answer.Evidence = *fixable(pe.evidence(network.HopDNS, "is registered in no zone "+f.kind.zone+", so "+f.hostName()+" resolves to its public address"),
+		network.Decisive, "give "+pe.address+" a private_dns_zone_group with the zone "+f.kind.zone+", and link that zone to "+v.address)
+	for _, z := range pe.zones {
+		if z.value.name().key == f.kind.zone {
+			answer.Evidence = *fixable(z.value.evidence(network.HopDNS, "is not linked to "+v.address+", so "+f.hostName()+" resolves to its public address"),
+				network.Decisive, "add an azurerm_private_dns_zone_virtual_network_link from "+z.value.address+" to "+v.address)
+		}
+	}
+	return answer
+}
+
+// resolveInjected answers for a server in a delegated subnet, whose name is in
+// the zone that it was given (AZ-83).
+func (r *reader) resolveInjected(f *face, v *vnet) network.Answer {
+	svc := f.service
+	z, sure := svc.zone.sure()
+	switch {
+	case svc.resource.Type == "azurerm_redis_cache": // its public name holds its private address
+		return network.Answer{Addresses: f.Private, Evidence: *svc.evidence(network.HopDNS, "resolves to its private address")}
+	case !sure:
+		return f.anyAnswer(cmp.Or(svc.zone.doubt, svc.object.doubt("is given no private DNS zone, so Azure chooses one")))
+	}
+	linked, _ := v.linked(z)
+	switch {
+	case linked.surely():
+		return network.Answer{Addresses: f.Private, Evidence: *z.evidence(network.HopDNS, "is linked to "+v.address+", and holds "+f.hostName())}
+	case linked.on || v.forwardsDNS != nil:
+		return f.anyAnswer(cmp.Or(linked.doubt, v.forwardsDNS))
+	}
+	return network.Answer{Fails: true, Evidence: *fixable(z.evidence(network.HopDNS, "is not linked to "+v.address+", so "+f.hostName()+" does not resolve"),
+		network.Decisive, "add an azurerm_private_dns_zone_virtual_network_link from "+z.address+" to "+v.address)}
+}

@@ -1,0 +1,374 @@
+package azure
+
+import (
+	"cmp"
+	"net/netip"
+	"slices"
+
+	"github.com/planproof/terraform-provider-planproof/internal/estate"
+	"github.com/planproof/terraform-provider-planproof/internal/network"
+)
+
+// firewall is an Azure Firewall in a virtual network.
+type firewall struct {
+	object
+	subnet *subnet
+	// front is its private address, and source the addresses that it translates to.
+	front  *door
+	source *network.Party
+	static netip.Addr
+
+	publicIPs []variant[*publicIP]
+	// policies lists its policy's parents, oldest first, and then the policy.
+	policies []*firewallPolicy
+	// classic holds the collections that are attached to it directly (AZ-52).
+	classic firewallPolicy
+	// unknown is set if it may have rules that are not known.
+	unknown *network.Doubt
+
+	stages        [2]*network.Stage
+	sender, proxy *network.Stage
+}
+
+func (r *reader) readFirewalls() {
+	r.readFirewallPolicies()
+	for _, res := range r.each("firewall") {
+		r.firewalls.add(&firewall{object: managed(res, "name")})
+	}
+	r.readClassicRules()
+	for _, fw := range r.firewalls.own() {
+		r.readFirewall(fw)
+	}
+}
+
+func (r *reader) readFirewall(fw *firewall) {
+	configs := values(fw.resource.Attr("ip_configuration"))
+	i := slices.IndexFunc(configs, func(c estate.Node) bool { return !unset(c.Attr("subnet_id")) })
+	if i < 0 {
+		r.gap(fw.doubt("is not in a virtual network; a firewall in a Virtual WAN hub is not modelled"))
+		return
+	}
+	s := r.subnetFor(configs[i].Attr("subnet_id"))
+	if s.foreign != nil && s.reserved() {
+		s.nsg.fallback.value = nil // AZ-43
+	}
+	fw.subnet, s.firewall = s, fw
+	fw.static, _ = addressOf(configs[i].Attr("private_ip_address"))
+	at := *fw.evidence(network.HopFirewall, "")
+	fw.source = r.partyIn(s, network.SourceOnly, at)
+	fw.source.Unplaced = fw.doubt("translates to any address of its subnet, and rules treat those differently")
+	fw.front = &door{r.partyIn(s, network.Door, at), r.inspect(fw, network.Dst)}
+	if fw.static.IsValid() {
+		fw.front.party.Addrs = network.Only(fw.static)
+	}
+	s.doors, s.stateful = append(s.doors, fw.front), append(s.stateful, fw.source.ID)
+
+	for _, config := range configs {
+		for _, ip := range r.publicIPsAt(config.Attr("public_ip_address_id")) {
+			fw.publicIPs = append(fw.publicIPs, ip)
+			ip.value.leadsElsewhere = fw.doubt("holds the address, and forwards what is sent to it: name the hosts behind it")
+			r.publish(ip.value.party, network.Maybe(ip.doubt), func() *network.Stage { return r.inspect(fw, network.Dst) })
+		}
+	}
+
+	for id, seen := fw.resource.Attr("firewall_policy_id"), 0; ; seen++ {
+		c := r.policies.resolve(id)
+		policy, sure := c.sure()
+		if !sure || seen > len(r.policies.all) {
+			fw.unknown = c.doubt
+			break
+		}
+		fw.policies = slices.Insert(fw.policies, 0, policy)
+		if policy.foreign != nil {
+			break
+		}
+		id = policy.resource.Attr("base_policy_id")
+	}
+	if len(fw.policies) > 0 && len(fw.classic.collections) > 0 {
+		fw.unknown = r.gap(fw.doubt("has both a policy and classic rule collections, and it is not documented which apply"))
+	}
+	fw.policies = append(fw.policies, &fw.classic)
+}
+
+// setting returns an attribute of the firewall's own policy or, if it has none, of the firewall.
+func (fw *firewall) setting(attribute string) (estate.Node, *network.Doubt) {
+	if len(fw.policies) < 2 {
+		return fw.resource.Attr(attribute), fw.unknown
+	}
+	own := fw.policies[len(fw.policies)-2]
+	if own.foreign != nil {
+		return estate.Node{}, own.foreign
+	}
+	return own.resource.Attr(attribute), own.tainted
+}
+
+// addresses returns its own addresses, as parties.
+func (fw *firewall) addresses() []*network.Party {
+	out := []*network.Party{fw.front.party}
+	for _, ip := range fw.publicIPs {
+		out = append(out, ip.value.party)
+	}
+	return out
+}
+
+// inspect is the stage for packets, or replies, that arrive at the firewall (AZ-43, AZ-44).
+func (r *reader) inspect(fw *firewall, side network.Side) *network.Stage {
+	if fw.stages[side] != nil {
+		return fw.stages[side]
+	}
+	if side == network.Src {
+		fw.stages[side] = network.Fixed(
+			network.Rule{When: network.Via(fw.source.ID), Action: network.Return},
+			network.Block(nil, fixable(fw.evidence(network.HopFirewall, "drops the reply, because the request did not pass through it"),
+				network.Decisive, "route both directions through the firewall, or neither")))
+		return fw.stages[side]
+	}
+	fw.stages[side] = &network.Stage{Hop: fw.subnet.hop(), Place: fw.subnet.region(), Build: func() []network.Rule {
+		var own []network.PartyID
+		for _, party := range fw.addresses() {
+			own = append(own, party.ID)
+		}
+		toItself := network.Is(network.Dst, own...)
+		return slices.Concat(
+			r.translationPass(fw, toItself),
+			[]network.Rule{network.Block(toItself, fixable(fw.evidence(network.HopFirewall, "has no DNAT rule for it"), network.Decisive, "add a DNAT rule to "+fw.address))},
+			r.filterPass(fw, networkRules, func(rule *firewallRule) network.Rule { return r.allow(fw, rule, r.send(fw)) }),
+			r.filterPass(fw, applicationRules, func(rule *firewallRule) network.Rule { return r.allow(fw, rule, r.proxy(fw)) }),
+			r.finalRules(fw))
+	}}
+	return fw.stages[side]
+}
+
+func (r *reader) allow(fw *firewall, rule *firewallRule, next *network.Stage) network.Rule {
+	out := network.To(nil, next, nil)
+	if rule != nil {
+		out.Evidence = fixable(rule.evidence(fw, "allows it"), network.Decisive, "narrow or remove "+rule.label())
+	}
+	// AZ-53: threat filters can only remove traffic.
+	if doubt := r.withdrawn(threatFiltersPass, "may drop traffic that its rules allow", fw.address); doubt != nil {
+		out.Next = gate(doubt, next, nil)
+	} else {
+		out.Assumes = []string{threatFiltersPass}
+	}
+	return out
+}
+
+// finalRules are the built-in allowance for platform names, and the last deny (AZ-49).
+func (r *reader) finalRules(fw *firewall) []network.Rule {
+	denied := fixable(fw.evidence(network.HopFirewall, "has no rule that allows it"), network.Decisive, "add a rule that allows this traffic to the policy of "+fw.address)
+	web := network.AllOf(r.isOutsider(network.Dst), protocolMatches["tcp"], network.Ports(network.Dst, ports(80, 443)...))
+	builtIn := network.Block(web, denied)
+	if doubt := r.withdrawn(builtInIsNotEgress, "allows a few platform names by itself", fw.address); doubt != nil {
+		builtIn = network.To(network.AllOf(web, network.Maybe(doubt)), r.proxy(fw), nil)
+	} else {
+		builtIn.Assumes = []string{builtInIsNotEgress}
+	}
+	return []network.Rule{builtIn, network.Block(nil, denied)}
+}
+
+// forward returns the rule that sends a packet on by the routes of the firewall's subnet.
+func (r *reader) forward(fw *firewall, when *network.Match, translate bool) network.Rule {
+	rule := network.To(when, r.route(fw.subnet, network.Dst), nil)
+	rule.Rewrite, rule.Reply = &network.Rewrite{Via: fw.source.ID, SetVia: true}, r.route(fw.subnet, network.Src)
+	if translate {
+		rule.Rewrite.Src, rule.Rewrite.Doubt = network.As(fw.source), fw.source.Unplaced
+		rule.Evidence = fw.evidence(network.HopNAT, "translates the source to an address of its own subnet")
+	}
+	return rule
+}
+
+// send is the stage for what a network rule allows (AZ-51).
+func (r *reader) send(fw *firewall) *network.Stage {
+	if fw.sender != nil {
+		return fw.sender
+	}
+	fw.sender = network.Lazy(func() []network.Rule {
+		keeps := network.Addr(network.Dst, network.PrivateIPv4...)
+		setting, unknown := fw.setting("private_ip_ranges")
+		if entries := values(setting); unknown == nil && len(entries) > 0 {
+			var matches []*network.Match
+			for _, entry := range entries {
+				text, _ := lower(entry)
+				if parsed, ok := network.ParseRange(text); ok {
+					matches = append(matches, network.Addr(network.Dst, parsed))
+				} else if text == "ianaprivateranges" {
+					matches = append(matches, keeps)
+				} else {
+					matches = append(matches, network.Maybe(doubtOf(entry)))
+				}
+			}
+			keeps = network.AnyOf(matches...)
+		}
+		if learns, _ := fw.setting("auto_learn_private_ranges_enabled"); unknown == nil && boolean(learns, false).on {
+			keeps = network.AnyOf(keeps, network.AllOf(network.Not(r.world.public[network.Dst]), network.Maybe(doubtAt(learns, "lets the firewall learn which ranges not to translate"))))
+		}
+		if unknown != nil {
+			keeps = network.Maybe(unknown)
+		}
+		return []network.Rule{r.forward(fw, keeps, false), r.forward(fw, nil, true)}
+	})
+	return fw.sender
+}
+
+// proxy is the stage for what an application rule allows. The firewall looks
+// the name up itself, and may connect to another address than the client
+// dialled (AZ-47).
+func (r *reader) proxy(fw *firewall) *network.Stage {
+	if fw.proxy != nil {
+		return fw.proxy
+	}
+	fw.proxy = network.Lazy(func() []network.Rule {
+		connect := network.Fixed(r.forward(fw, nil, true))
+		view := r.resolverID(r.firewallView(fw))
+		var rules []network.Rule
+		for _, svc := range r.services.all {
+			for _, f := range svc.faces {
+				if len(f.Private) > 0 && !f.Passive {
+					rules = append(rules, r.redial(fw, f, f.Resolve(view), connect)...)
+				}
+			}
+		}
+		return append(rules, network.To(nil, connect, nil))
+	})
+	return fw.proxy
+}
+
+func (r *reader) firewallView(fw *firewall) resolver {
+	servers := values(fw.resource.Attr("dns_servers"))
+	for _, policy := range fw.policies {
+		if policy.foreign != nil {
+			return resolver{vnet: fw.subnet.vnet, doubt: policy.foreign}
+		}
+		if policy.resource != nil {
+			if dns, _ := block(policy.resource.Attr("dns")); len(values(dns.Attr("servers"))) > 0 {
+				servers = values(dns.Attr("servers"))
+			}
+		}
+	}
+	return r.viewThrough(fw.subnet.vnet, servers)
+}
+
+// redial returns the rules for clients that dialled one address of a face while
+// the firewall's own lookup gives another.
+func (r *reader) redial(fw *firewall, f *face, answer network.Answer, connect *network.Stage) []network.Rule {
+	var dialled []network.PartyID
+	for _, m := range f.anyAnswer(network.Beyond).Addresses {
+		if answer.Fails || len(answer.Addresses) != 1 || m.Party != answer.Addresses[0].Party {
+			dialled = append(dialled, m.Party)
+		}
+	}
+	if dialled == nil {
+		return nil
+	}
+	doubt := fw.doubt("may connect to the address that its own DNS gives for " + f.hostName() + ", which is not the one that the client dialled")
+	when := network.AllOf(network.Is(network.Dst, dialled...), r.unconfirmed(firewallResolvesNames, doubt, nil))
+
+	var answers []network.Rule
+	if answer.Fails {
+		answers = append(answers, network.Block(network.Maybe(answer.Doubt), &answer.Evidence))
+	}
+	for _, m := range answer.Addresses {
+		rule := network.To(network.Maybe(answer.Doubt), connect, &answer.Evidence)
+		rule.Rewrite = &network.Rewrite{Dst: network.As(r.net.Party(m.Party))}
+		answers = append(answers, rule)
+	}
+	answers[len(answers)-1].When = nil
+	return []network.Rule{network.To(when, network.Fixed(answers...), nil)}
+}
+
+// translationPass returns the DNAT rules (AZ-50).
+func (r *reader) translationPass(fw *firewall, toItself *network.Match) []network.Rule {
+	afterwards := network.Lazy(func() []network.Rule {
+		onward := network.Fixed(r.forward(fw, nil, true))
+		onward.Rules()[0].Reply = nil // the DNAT rule has the reply, by the addresses that the client knows
+		doubt := fw.doubt("has a network rule that denies the translated packet, and it is not documented whether that stops DNAT")
+		stops := r.unconfirmed(dnatIsFinal, doubt, network.Never)
+		rules := r.filterPass(fw, networkRules, func(*firewallRule) network.Rule { return network.To(nil, onward, nil) })
+		for i := range rules {
+			if rules[i].Action == network.Drop {
+				rules[i].When = network.AllOf(rules[i].When, stops)
+			}
+		}
+		return append(rules, network.To(nil, onward, nil))
+	})
+	anywhere := network.To(nil, afterwards, nil)
+	anywhere.Rewrite = &network.Rewrite{Dst: toAnyone, Ports: toAnyPorts}
+
+	rules := r.filterPass(fw, translationRules, func(rule *firewallRule) network.Rule {
+		if rule == nil {
+			return anywhere
+		}
+		out := r.allow(fw, rule, afterwards)
+		out.Evidence.Detail = rule.evidence(fw, "translates the destination").Detail
+		out.Rewrite, out.Reply = r.translation(fw, rule), r.route(fw.subnet, network.Src)
+		return out
+	})
+	for i := range rules {
+		rules[i].When = network.AllOf(toItself, rules[i].When)
+	}
+	return rules
+}
+
+// translation returns where a DNAT rule sends packets.
+func (r *reader) translation(fw *firewall, rule *firewallRule) *network.Rewrite {
+	address, port := either(rule.node, "translated_address", "translated_fqdn"), rule.node.Attr("translated_port")
+	rw := &network.Rewrite{Dst: &network.Holder{}}
+	text, _ := port.Text()
+	if parsed, ok := parsePorts(text); ok {
+		rw.Ports = []network.PortRange{parsed}
+	} else {
+		rw.Ports, rw.Doubt = toAnyPorts, doubtOf(port)
+	}
+
+	members := r.holdersOfAddress(address)
+	if addr, ok := addressOf(address); ok {
+		near := r.holdersAt(addr, append(fw.subnet.vnet.neighbours(), fw.subnet.vnet))
+		if members = slices.Concat(near, members); near != nil {
+			members = near
+		} else if members == nil && !network.Holds(network.PublicIPv4, addr) {
+			members = []network.Member{{Party: r.net.External, Addrs: network.Only(addr)}}
+		}
+	}
+	for _, m := range members {
+		addrs := m.Addrs
+		if addrs == nil {
+			addrs = r.net.Party(m.Party).Addrs
+		}
+		rw.Dst.Parties, rw.Dst.Addrs = append(rw.Dst.Parties, m.Party), network.Subtract(slices.Concat(rw.Dst.Addrs, addrs), nil)
+	}
+	switch {
+	case members == nil:
+		rw.Dst, rw.Doubt = toAnyone, doubtAt(address, cmp.Or(address.Why(), "is a name or a public address, which is not followed"))
+	case len(members) > 1:
+		rw.Doubt = cmp.Or(rw.Doubt, doubtAt(address, "may be the address of any of several hosts, which get theirs at apply"))
+	default:
+		rw.Doubt = cmp.Or(rw.Doubt, r.net.Party(members[0].Party).Unplaced)
+	}
+	return rw
+}
+
+// openFirewalls tells the firewalls' addresses where their DNAT rules lead.
+func (r *reader) openFirewalls() {
+	for _, fw := range r.firewalls.own() {
+		if fw.subnet == nil {
+			continue
+		}
+		var leads []network.PartyID
+		anywhere := cmp.Or(fw.unknown, fw.tainted) != nil
+		for _, policy := range fw.policies {
+			anywhere = anywhere || policy.opaque() != nil || policy.more[translationRules] != nil
+			for _, c := range policy.collections {
+				anywhere = anywhere || c.kind == translationRules && c.more != nil
+				for _, rule := range c.rules {
+					if c.kind == translationRules {
+						to := r.translation(fw, rule).Dst.Parties
+						leads, anywhere = append(leads, to...), anywhere || to == nil
+					}
+				}
+			}
+		}
+		for _, party := range fw.addresses() {
+			party.LeadsTo, party.LeadsAnywhere = append(party.LeadsTo, leads...), party.LeadsAnywhere || anywhere
+		}
+	}
+}

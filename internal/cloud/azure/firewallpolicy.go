@@ -1,0 +1,396 @@
+package azure
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/planproof/terraform-provider-planproof/internal/estate"
+	"github.com/planproof/terraform-provider-planproof/internal/network"
+)
+
+// pass is one of the firewall's three passes over its rules (AZ-44).
+type pass uint8
+
+const (
+	translationRules pass = iota
+	networkRules
+	applicationRules
+)
+
+var passNames = [...]string{"nat", "network", "application"}
+
+// firewallPolicy is a policy, or the classic rules of one firewall.
+type firewallPolicy struct {
+	object
+	collections []*collection
+	// more is set for a pass if the policy may have other collections in it.
+	more [len(passNames)]*network.Doubt
+}
+
+// collection is a run of rules with one action.
+type collection struct {
+	kind  pass
+	node  estate.Node
+	rank  rank
+	rules []*firewallRule
+	// doubt is set if it may not belong to the policy, and more if it may have other rules.
+	doubt, more *network.Doubt
+}
+
+type firewallRule struct {
+	node       estate.Node
+	collection *collection
+	addresses  [2]addressList
+	groups     [2][]choice[*ipGroup]
+	names      []estate.Node
+}
+
+// ipGroup is a named list of addresses.
+type ipGroup struct {
+	object
+	entries []ipGroupEntry
+}
+
+type ipGroupEntry struct {
+	addresses addressList
+	doubt     *network.Doubt
+}
+
+func (r *reader) readFirewallPolicies() {
+	r.readIPGroups()
+	for _, res := range r.each("firewall_policy") {
+		r.policies.add(&firewallPolicy{object: managed(res, "name")})
+	}
+	for _, res := range r.each("firewall_policy_rule_collection_group") {
+		owner := r.policies.resolve(res.Attr("firewall_policy_id"))
+		for kind, passName := range passNames {
+			blocks, more := items(res.Attr(passName + "_rule_collection"))
+			var collections []*collection
+			for _, b := range blocks {
+				collections = append(collections, r.readCollection(pass(kind), b, rank{}.then(1, res.Attr("priority")), owner.doubt)) //nolint:gosec // an index into passNames
+			}
+			for _, policy := range r.policies.candidates(owner) {
+				policy.collections, policy.more[kind] = append(policy.collections, collections...), cmp.Or(policy.more[kind], r.gap(more))
+			}
+		}
+	}
+}
+
+func (r *reader) readClassicRules() {
+	for kind, passName := range passNames {
+		for _, res := range r.each("firewall_" + passName + "_rule_collection") {
+			owner := r.firewalls.parent(res, "azure_firewall_name")
+			c := r.readCollection(pass(kind), res.Root(), rank{}, owner.doubt) //nolint:gosec // an index into passNames
+			for _, fw := range owner.options {
+				fw.classic.collections = append(fw.classic.collections, c)
+			}
+		}
+	}
+}
+
+func (r *reader) readIPGroups() {
+	removed := map[string][]string{}
+	for _, old := range r.retired["azurerm_ip_group_cidr"] {
+		id, _ := lower(old.Attr("ip_group_id"))
+		cidr, _ := lower(old.Attr("cidr"))
+		removed[id] = append(removed[id], cidr)
+	}
+	for _, res := range r.each("ip_group") {
+		group := r.ipGroups.add(&ipGroup{object: managed(res, "name")})
+		id, _ := lower(res.Attr("id"))
+		for _, cidr := range values(res.Attr("cidrs")) {
+			entry := ipGroupEntry{addresses: r.addressList(cidr)}
+			if text, _ := lower(cidr); id != "" && slices.Contains(removed[id], text) {
+				entry.doubt = doubtAt(cidr, "is removed by a separate resource that the plan destroys, unless the group itself lists it")
+			}
+			group.entries = append(group.entries, entry)
+		}
+	}
+	for _, res := range r.each("ip_group_cidr") {
+		c := r.ipGroups.resolve(res.Attr("ip_group_id"))
+		for _, group := range r.ipGroups.candidates(c) {
+			group.entries = append(group.entries, ipGroupEntry{r.addressList(res.Attr("cidr")), c.doubt})
+		}
+	}
+}
+
+func (r *reader) readCollection(kind pass, n estate.Node, group rank, doubt *network.Doubt) *collection {
+	c := &collection{kind: kind, node: n, rank: group.then(2, n.Attr("priority")), doubt: doubt}
+	var blocks []estate.Node
+	blocks, c.more = items(n.Attr("rule"))
+	r.gap(c.more)
+	for _, b := range blocks {
+		rule := &firewallRule{node: b, collection: c, names: values(b.Attr("destination_fqdns"), b.Attr("target_fqdns"))}
+		for side, end := range endPrefix {
+			rule.addresses[side] = r.addressList(b.Attr(end+"_addresses"), b.Attr(end+"_address"))
+			for _, id := range values(b.Attr(end + "_ip_groups")) {
+				rule.groups[side] = append(rule.groups[side], r.ipGroups.resolve(id))
+			}
+		}
+		for _, entry := range rule.names {
+			if text, ok := entry.Text(); ok && text != "*" {
+				r.net.NamePatterns = append(r.net.NamePatterns, network.NamePattern(network.NormalName(text)))
+			}
+		}
+		c.rules = append(c.rules, rule)
+	}
+	return c
+}
+
+func (rule *firewallRule) label() string {
+	c := rule.collection
+	return passNames[c.kind] + " rule " + quoted(rule.node.Attr("name")) + " of collection " + quoted(c.node.Attr("name")) + " (" + c.node.Resource().Address + ")"
+}
+
+func (rule *firewallRule) evidence(fw *firewall, does string) *network.Evidence {
+	return &network.Evidence{Kind: network.HopFirewall, Address: fw.address, Origin: rule.node, Detail: rule.label() + " " + does}
+}
+
+// filterPass returns the rules of one pass: parent policy first, and then by the
+// priorities of group and collection. allowed makes the rule for what one of
+// them lets by or, given nil, for a rule that is not known.
+func (r *reader) filterPass(fw *firewall, kind pass, allowed func(*firewallRule) network.Rule) []network.Rule {
+	// An application rule that is not known still sees only TCP.
+	var scope *network.Match
+	if kind == applicationRules {
+		scope = protocolMatches["tcp"]
+	}
+	unknown := func(doubt *network.Doubt) []network.Rule {
+		if doubt == nil {
+			return nil
+		}
+		rules := anything(doubt, allowed(nil))
+		for i := range rules {
+			rules[i].When = network.AllOf(scope, rules[i].When)
+		}
+		return rules
+	}
+
+	out := unknown(cmp.Or(fw.unknown, fw.tainted))
+	for i, policy := range fw.policies {
+		var inherited *network.Match
+		if kind == translationRules && i < len(fw.policies)-2 {
+			inherited = r.unconfirmed(dnatIsFinal, fw.doubt("has DNAT rules in a parent policy, and it is not documented whether they are inherited"), nil)
+		}
+		var runs []ranked
+		for _, c := range policy.collections {
+			if c.kind != kind {
+				continue
+			}
+			run, allows := ranked{rank: c.rank, source: c.node}, isOneOf(c.node.Attr("action"), true, "allow", "dnat")
+			for _, rule := range c.rules {
+				when := network.AllOf(r.matchFirewallRule(fw, rule, allows), network.Maybe(c.doubt), inherited)
+				denied := fixable(rule.evidence(fw, "denies it"), network.Decisive, "narrow "+rule.label()+", or allow this traffic ahead of it")
+				run.rules = append(run.rules, decide(when, allows, allowed(rule), denied)...)
+			}
+			if c.more != nil {
+				run.rules = append(decide(network.AllOf(scope, network.Maybe(c.more)), allows, allowed(nil), nil), run.rules...)
+			}
+			runs = append(runs, run)
+		}
+		out = slices.Concat(out, unknown(cmp.Or(policy.opaque(), policy.more[kind])), inOrder(runs))
+	}
+	return out
+}
+
+// matchFirewallRule matches one rule (AZ-46, AZ-47).
+func (r *reader) matchFirewallRule(fw *firewall, rule *firewallRule, allows flag) *network.Match {
+	var ends [2]*network.Match
+	for _, side := range []network.Side{network.Src, network.Dst} {
+		ends[side] = r.matchAddresses(rule.addresses[side], side, nil)
+		for _, c := range rule.groups[side] {
+			ends[side] = network.AnyOf(ends[side], r.matchIPGroup(c, side))
+		}
+	}
+	n := rule.node
+	if rule.collection.kind == translationRules && !rule.addresses[network.Dst].written {
+		ends[network.Dst] = nil
+	}
+	ends[network.Dst] = network.AnyOf(ends[network.Dst], r.matchNames(fw, rule, allows))
+	if rule.collection.kind == applicationRules {
+		return network.AllOf(ends[network.Dst], ends[network.Src], protocolMatches["tcp"], applicationPorts(n))
+	}
+
+	var protocols []*network.Match
+	named, every := matchPorts(network.Dst, n.Attr("destination_ports"))
+	for _, protocol := range values(n.Attr("protocols")) {
+		switch text, known := lower(protocol); {
+		case every || text == "icmp":
+			protocols = append(protocols, matchProtocol(protocol))
+		case known:
+			protocols = append(protocols, network.AllOf(matchProtocol(protocol), withPorts, named))
+		default:
+			protocols = append(protocols, network.AllOf(matchProtocol(protocol), network.AnyOf(withoutPorts, named)))
+		}
+	}
+	return network.AllOf(ends[network.Dst], ends[network.Src], network.AnyOf(protocols...))
+}
+
+// applicationPorts matches the ports that an application rule lists.
+func applicationPorts(rule estate.Node) *network.Match {
+	list := either(rule, "protocols", "protocol")
+	blocks, more := items(list)
+	if len(blocks) == 0 && more == nil { // an FQDN tag brings its own
+		return network.Ports(network.Dst, ports(80, 443)...)
+	}
+	var matches []*network.Match
+	if more != nil {
+		matches = append(matches, network.Maybe(more))
+	}
+	for _, b := range blocks {
+		m, _ := matchPorts(network.Dst, b.Attr("port"))
+		matches = append(matches, m)
+	}
+	return network.AnyOf(matches...)
+}
+
+func (r *reader) matchIPGroup(c choice[*ipGroup], side network.Side) *network.Match {
+	var each []*network.Match
+	for _, group := range r.ipGroups.standIns(c) {
+		var matches []*network.Match
+		if group.opaque() != nil {
+			matches = append(matches, network.Maybe(group.opaque()))
+		}
+		for _, entry := range group.entries {
+			matches = append(matches, network.AllOf(r.matchAddresses(entry.addresses, side, nil), network.Maybe(entry.doubt)))
+		}
+		each = append(each, network.AnyOf(matches...))
+	}
+	if c.orNone {
+		each = append(each, network.Never)
+	}
+	if len(each) < 2 {
+		return network.AnyOf(each...)
+	}
+	return oneOf(each, c.doubt)
+}
+
+// matchNames matches the destinations that a rule gives by name (AZ-47, AZ-48).
+func (r *reader) matchNames(fw *firewall, rule *firewallRule, allows flag) *network.Match {
+	var matches []*network.Match
+	var patterns []network.NamePattern
+	for _, entry := range rule.names {
+		text, known := entry.Text()
+		switch {
+		case text == "*":
+			return nil
+		case known:
+			patterns = append(patterns, network.NamePattern(network.NormalName(text)))
+		default:
+			matches = append(matches, r.matchUnknownName(entry))
+		}
+	}
+	if patterns != nil {
+		named := r.matchPatterns(rule, patterns)
+		if doubt := r.withdrawn(namesAreHonest, "may let a client reach any address under an allowed name", fw.address); doubt == nil {
+			named = network.Assumed(namesAreHonest, named)
+		} else if allows.on {
+			named = network.AnyOf(named, network.Maybe(doubt))
+		} else {
+			named = network.AllOf(named, network.Maybe(doubt))
+		}
+		matches = append(matches, named)
+	}
+
+	for _, attribute := range []string{"destination_fqdn_tags", "fqdn_tags", "web_categories", "destination_urls"} {
+		if list := rule.node.Attr(attribute); len(values(list)) > 0 {
+			doubt := doubtAt(list, "covers names that no plan lists")
+			listed := network.Maybe(doubt)
+			if allows.surely() && attribute != "destination_urls" {
+				listed = r.unconfirmed(nameTagsAreNotEgress, doubt, network.Never, fw.address)
+			}
+			matches = append(matches, network.AllOf(r.world.public[network.Dst], listed))
+		}
+	}
+	return network.AnyOf(matches...)
+}
+
+func (r *reader) matchPatterns(rule *firewallRule, patterns []network.NamePattern) *network.Match {
+	covered := func(f *face) (is flag) {
+		for _, pattern := range patterns {
+			is = is.or(f.namedBy(pattern))
+		}
+		return is
+	}
+	// A name that the plans hold is not on the internet.
+	public := slices.DeleteFunc(slices.Clone(patterns), func(p network.NamePattern) bool {
+		entity, _ := r.ByName(string(p))
+		return entity != nil && entity.Service != nil
+	})
+	bare := doubtAt(rule.node, "names hosts, any of which may have the address in question")
+	matches := []*network.Match{
+		network.AllOf(network.Is(network.Dst, r.net.Named, r.net.NamedV6), network.Names(public...)),
+		network.AllOf(network.Is(network.Dst, r.net.Literal), network.Maybe(bare)),
+		r.matchFaces(true, covered),
+	}
+	for _, pattern := range patterns {
+		if addr, ok := network.ParseRange(string(pattern)); ok {
+			matches = append(matches, network.AllOf(network.Addr(network.Dst, addr), network.Maybe(bare)))
+		}
+		matches = append(matches, r.matchPrivateNames(rule, pattern))
+	}
+	return network.AnyOf(matches...)
+}
+
+// matchPrivateNames matches the hosts that a pattern may name through a private zone.
+func (r *reader) matchPrivateNames(rule *firewallRule, pattern network.NamePattern) *network.Match {
+	var matches []*network.Match
+	for _, z := range r.zones.all {
+		zoneName := z.name()
+		suffix, _ := pattern.Suffix()
+		inZone := pattern.Matches(zoneName.key) || pattern.Matches("x."+zoneName.key) || strings.HasSuffix(suffix, "."+zoneName.key)
+		if zoneName.known() && !inZone || strings.HasPrefix(zoneName.key, "privatelink.") || z.unresolved {
+			continue
+		}
+		possible := network.Maybe(doubtAt(rule.node, "covers names in the private zone "+z.address+", and it is not modelled whether the firewall resolves them"))
+		matches = append(matches, network.AllOf(network.Not(r.world.public[network.Dst]), r.mayBeNamedIn(z, pattern), possible))
+	}
+	return network.AnyOf(matches...)
+}
+
+// mayBeNamedIn matches the private hosts that a zone may give for names in a pattern.
+func (r *reader) mayBeNamedIn(z *zone, pattern network.NamePattern) *network.Match {
+	if z.opaque() != nil || z.registers || !z.name().known() {
+		return nil
+	}
+	var matches []*network.Match
+	for _, rec := range z.records {
+		host := strings.TrimPrefix(rec.name.key+"."+z.name().key, "@.")
+		if rec.name.known() && !strings.HasPrefix(host, "*") && !pattern.Matches(host) {
+			continue
+		}
+		members, _ := r.targets(rec)
+		if members == nil {
+			return nil
+		}
+		for _, m := range members {
+			at := network.Is(network.Dst, m.Party)
+			if m.Addrs != nil {
+				at = network.AllOf(at, network.Addr(network.Dst, m.Addrs...))
+			}
+			matches = append(matches, at)
+		}
+	}
+	return network.AnyOf(matches...)
+}
+
+// matchUnknownName matches a name that is not known before apply. It is often
+// that of a service in the plans.
+func (r *reader) matchUnknownName(entry estate.Node) *network.Match {
+	written := nameOf(entry).tokens()
+	ref, isRef := entry.Ref()
+	m := r.matchFaces(true, func(f *face) flag {
+		if isRef && ref.Resource() == f.service.resource {
+			isHost := strings.HasSuffix(ref.Name(), "_host") || strings.HasSuffix(ref.Name(), "hostname") || strings.Contains(ref.Name(), "fqdn") ||
+				ref.Name() == "fully_qualified_domain_name" || ref.Name() == "login_server"
+			return flag{on: isHost && (f == f.service.faces[0] && f.service.kind.tag != "storage" || ref.Name() == "primary_"+f.Name+"_host")}
+		}
+		own := slices.Concat(f.service.label.tokens(), name{key: "." + f.kind.suffix}.tokens())
+		return flag{on: slices.Equal(written, own) && !slices.Contains(own, token{hole: true})}
+	})
+	if m == network.Never {
+		return network.Maybe(doubtOf(entry))
+	}
+	return m
+}

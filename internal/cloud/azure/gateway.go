@@ -1,0 +1,105 @@
+package azure
+
+import (
+	"cmp"
+	"net/netip"
+
+	"go4.org/netipx"
+
+	"github.com/planproof/terraform-provider-planproof/internal/estate"
+	"github.com/planproof/terraform-provider-planproof/internal/network"
+)
+
+// gateway is a VPN or ExpressRoute gateway or a route server: a source of
+// routes that no plan shows (AZ-98).
+type gateway struct {
+	object
+	subnet *subnet
+	// doubt says that its routes are not known. It is nil if the user has
+	// stated them as prefixes.
+	doubt    *network.Doubt
+	prefixes []netip.Prefix
+	// insertsRoutes is set for a route server, whose routes lead to appliances.
+	insertsRoutes bool
+}
+
+func (r *reader) readGateways() {
+	for _, res := range r.each("virtual_network_gateway", "route_server", "virtual_hub_ip") {
+		ids := []estate.Node{res.Attr("subnet_id")}
+		if res.Type == "azurerm_virtual_network_gateway" {
+			ids = nil
+			for _, config := range values(res.Attr("ip_configuration")) {
+				ids = append(ids, config.Attr("subnet_id"))
+			}
+		}
+		if len(ids) == 0 {
+			continue
+		}
+		c := r.subnets.resolve(ids[0])
+		for _, s := range r.subnets.candidates(c) {
+			if c.wild && len(s.path) == 3 && s.path[2].known() && !s.reserved() {
+				continue // Azure insists on the subnet's name
+			}
+			g := &gateway{object: object{address: res.Address, origin: res, resource: res}, subnet: s, insertsRoutes: res.Type != "azurerm_virtual_network_gateway"}
+			if a := r.stated(gatewayRoutes, res.Address); a != nil && a.Holds && c.doubt == nil {
+				g.prefixes = a.Prefixes
+			} else {
+				g.doubt = doubtAbout(res, "learns routes that no plan shows, and they may draw traffic to it")
+				g.doubt.Assumption = gatewayRoutes
+				g.doubt = r.gap(cmp.Or(c.doubt, g.doubt))
+			}
+			s.vnet.gateways = append(s.vnet.gateways, g)
+		}
+	}
+}
+
+// learnsFrom returns the gateways whose routes the network gets (AZ-38).
+func (v *vnet) learnsFrom() []*gateway {
+	out := v.gateways
+	for _, p := range v.peerings {
+		if !p.connected.on || !p.usesRemoteGateways.on {
+			continue
+		}
+		out = append(out[:len(out):len(out)], p.remote.gateways...)
+		if p.remote.foreign != nil {
+			out = append(out, &gateway{object: p.object, doubt: &network.Doubt{
+				Address: p.address, Attribute: "use_remote_gateways", Origin: p.origin, Assumption: gatewayRoutes,
+				Detail: "borrows a gateway outside the given plans, whose routes may draw traffic to it",
+			}})
+		}
+	}
+	return out
+}
+
+// gatewaysOf is learnsFrom with what the user has stated about borrowed gateways.
+func (r *reader) gatewaysOf(v *vnet) []*gateway {
+	out := v.learnsFrom()
+	for _, g := range out {
+		if a := r.stated(gatewayRoutes, g.address); g.subnet == nil && a != nil && a.Holds {
+			g.doubt, g.prefixes = nil, a.Prefixes
+		}
+	}
+	return out
+}
+
+// through returns the stage for packets, or replies, that are handed to the gateway.
+func (r *reader) through(g *gateway, side network.Side) *network.Stage {
+	next := r.beyond(side)
+	if g.insertsRoutes {
+		next = r.anywhere(side)
+	}
+	return gate(g.object.doubt("leads to networks outside the plans, and what happens there is not known"), next,
+		g.evidence(network.HopGateway, "carries the packet out of the plans"))
+}
+
+// learned matches the addresses that the gateway has routes for.
+func (g *gateway) learned(side network.Side) *network.Match {
+	if g.doubt != nil {
+		return network.Maybe(g.doubt)
+	}
+	ranges := make([]netipx.IPRange, len(g.prefixes))
+	for i, prefix := range g.prefixes {
+		ranges[i] = netipx.RangeOfPrefix(prefix)
+	}
+	return network.Assumed(gatewayRoutes, network.Addr(side, ranges...))
+}

@@ -1,0 +1,103 @@
+package azure
+
+import (
+	"cmp"
+
+	"github.com/planproof/terraform-provider-planproof/internal/network"
+)
+
+// routeTable is a table of user-defined routes.
+type routeTable struct {
+	object
+	declared children
+	routes   []*route
+	// more is set if it may have routes beyond these.
+	more *network.Doubt
+	// propagates says whether it takes routes from gateways (AZ-29).
+	propagates flag
+}
+
+// route is a user-defined route.
+type route struct {
+	child
+	prefix addressList
+	// length is that of a literal prefix, or else tagLength or unknownLength.
+	length int
+}
+
+const (
+	// tagLength stands for the prefixes in a service tag, which are longer than
+	// any /8 and otherwise not known.
+	tagLength     = -1
+	unknownLength = -2
+)
+
+func foreignRouteTable(o object) *routeTable {
+	return &routeTable{object: o, propagates: perhaps(o.foreign)}
+}
+
+func (r *reader) readRouteTables() {
+	for _, res := range r.each("route_table") {
+		t := &routeTable{object: managed(res, "name"), propagates: boolean(res.Attr("bgp_route_propagation_enabled"), true)}
+		if old := res.Attr("disable_bgp_route_propagation"); !unset(old) {
+			t.propagates = boolean(old, false).not()
+		}
+		r.tables.add(t)
+	}
+	adopt(r.tables, "route", "route_table_name", func(t *routeTable) *children { return &t.declared })
+	for _, t := range r.tables.all {
+		written := t.declared.standalone
+		if t.foreign == nil {
+			written, t.more = t.declared.merge(t.resource.Attr("route"))
+			r.gap(t.more)
+		}
+		for _, c := range written {
+			rt := &route{child: c, prefix: r.addressList(c.node.Attr("address_prefix")), length: unknownLength}
+			if len(rt.prefix.tags) > 0 {
+				rt.length = tagLength
+			} else if len(rt.prefix.ranges) == 1 {
+				if prefix, ok := rt.prefix.ranges[0].Prefix(); ok {
+					rt.length = prefix.Bits()
+				}
+			} else if ref, ok := addressRef(c.node.Attr("address_prefix")); ok && (ref.Name() == "private_ip_address" || ref.Name() == "ip_address") {
+				rt.length = hostLength
+			}
+			t.routes = append(t.routes, rt)
+		}
+	}
+}
+
+// leadsOut reports whether the next hop is the internet or nothing.
+func (rt *route) leadsOut() flag {
+	return isOneOf(rt.node.Attr("next_hop_type"), false, "internet", "none")
+}
+
+// follow returns the rule that sends packets, or replies, by a route (AZ-30).
+func (r *reader) follow(s *subnet, t *routeTable, rt *route, side network.Side) network.Rule {
+	when := network.AllOf(r.matchAddresses(rt.prefix, side, nil), network.Maybe(rt.doubt))
+	label := rt.label("route")
+	why := func(does string) *network.Evidence {
+		return &network.Evidence{Kind: network.HopRoute, Address: t.address, Origin: rt.node, Detail: label + " " + does}
+	}
+	hopType := rt.node.Attr("next_hop_type")
+	switch kind, _ := lower(hopType); kind {
+	case "none":
+		return network.Block(when, fixable(why("drops it (next hop None)"), network.Written, "add a longer route for the destination to "+t.address))
+	case "vnetlocal":
+		return network.To(when, r.arrive(s.vnet, side), why("keeps it in the network"))
+	case "internet":
+		return network.To(when, r.egress(s, side), fixable(why("sends it to the internet"), network.Written, "remove "+label+", or point it at a firewall"))
+	case "virtualappliance":
+		return network.To(when, r.nextHop(s.vnet, rt.node.Attr("next_hop_in_ip_address"), side), why("sends it to an appliance"))
+	case "virtualnetworkgateway":
+		return network.To(when, r.toGateway(s.vnet, rt, side), why("sends it to the gateway"))
+	}
+	return network.To(when, gate(doubtOf(hopType), r.anywhere(side), nil), nil)
+}
+
+func (r *reader) toGateway(v *vnet, rt *route, side network.Side) *network.Stage {
+	if gateways := r.gatewaysOf(v); len(gateways) > 0 {
+		return r.through(gateways[0], side)
+	}
+	return gate(cmp.Or(v.rerouted, doubtAt(rt.node, "leads to a gateway that the given plans do not hold")), r.beyond(side), nil)
+}

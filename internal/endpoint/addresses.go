@@ -1,0 +1,84 @@
+package endpoint
+
+import (
+	"slices"
+	"strings"
+
+	"go4.org/netipx"
+
+	"github.com/planproof/terraform-provider-planproof/internal/network"
+	"github.com/planproof/terraform-provider-planproof/internal/prove"
+)
+
+// addAddresses adds whoever may have an address in the range.
+func (r *Resolver) addAddresses(side *prove.Side, span netipx.IPRange, role Role) error {
+	wanted := []netipx.IPRange{span}
+	before := len(side.Members) + len(side.Doubts)
+	for _, party := range r.net.Parties() {
+		common := network.Common(party.Addrs, wanted)
+		if common == nil || role == Source && party.Start == nil {
+			continue
+		}
+		switch {
+		case party.ID == r.net.Literal:
+			side.Members = append(side.Members, network.Member{Party: party.ID, Addrs: common})
+		case party.ID == r.net.External:
+			r.addExternal(side, network.Subtract(common, r.net.Spaces))
+		case party.Kind == network.Outsider:
+		case !party.Single() && network.Overlap(party.Addrs, r.net.Party(r.net.Literal).Addrs):
+			// A public address that is not allocated yet is not one that a claim can spell out.
+		case party.Kind == network.Door && (party.Single() || network.IsSingle(wanted)):
+			r.addDoor(side, party)
+		case party.Kind == network.Host || party.Kind == network.PrivateEndpoint || role == Source:
+			side.Members = append(side.Members, memberAt(party, common, wanted))
+		}
+	}
+	if len(side.Members)+len(side.Doubts) == before {
+		return &AbsentError{}
+	}
+	return nil
+}
+
+func memberAt(party *network.Party, common, wanted []netipx.IPRange) network.Member {
+	m := network.Member{Party: party.ID, Addrs: common}
+	m.Passive = party.Kind == network.PrivateEndpoint && !(party.Single() && network.IsSingle(wanted))
+	if !party.Many && len(network.Subtract(party.Addrs, common)) > 0 {
+		m.Doubt = &network.Doubt{
+			Address: party.Evidence.Address, Origin: party.Evidence.Origin,
+			Detail: "gets its address at apply, and it may be one that the claim names",
+		}
+	}
+	return m
+}
+
+// addDoor adds an address that translates. A claim about it is proved only if
+// it holds for everything behind it.
+func (r *Resolver) addDoor(side *prove.Side, door *network.Party) {
+	doubt := &network.Doubt{
+		Address: door.Evidence.Address, Origin: door.Evidence.Origin,
+		Detail: "has an address that the claim names, and translates it: name the hosts behind it",
+	}
+	if door.LeadsAnywhere {
+		side.Doubts = append(side.Doubts, doubt)
+	}
+	for _, id := range door.LeadsTo {
+		side.Members = append(side.Members, network.Member{Party: id, Doubt: doubt})
+	}
+}
+
+// addExternal adds private addresses that are in none of the networks that were read.
+func (r *Resolver) addExternal(side *prove.Side, addrs []netipx.IPRange) {
+	if len(addrs) == 0 {
+		return
+	}
+	side.Members = append(side.Members, network.Member{Party: r.net.External, Addrs: addrs})
+	for _, res := range r.estate.Resources() {
+		if slices.ContainsFunc([]string{"vpc", "subnet", "network", "azapi_resource"}, func(word string) bool { return strings.Contains(res.Type, word) }) &&
+			res.ProviderName != "azurerm" && res.ProviderName != "kubernetes" {
+			side.Doubts = append(side.Doubts, &network.Doubt{
+				Address: res.Address, Origin: res, Detail: "may hold addresses that the claim names, and planproof does not model it",
+			})
+			return
+		}
+	}
+}

@@ -1,0 +1,201 @@
+// Package endpoint finds what the ends of a claim mean in an estate.
+package endpoint
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/planproof/terraform-provider-planproof/internal/estate"
+	"github.com/planproof/terraform-provider-planproof/internal/network"
+	"github.com/planproof/terraform-provider-planproof/internal/policy"
+	"github.com/planproof/terraform-provider-planproof/internal/prove"
+)
+
+// Role is the part that an endpoint plays in a claim.
+type Role uint8
+
+// The roles.
+const (
+	Source Role = iota
+	Destination
+)
+
+// AbsentError says that an endpoint matches nothing. A claim is never true
+// because it is empty, so the caller must fail or skip it.
+type AbsentError struct {
+	// Deleted lists what it matched before the plans delete it.
+	Deleted []string
+	// Near holds addresses that it may be a slip for.
+	Near []string
+}
+
+func (e *AbsentError) Error() string {
+	switch {
+	case len(e.Deleted) > 0:
+		return "matches only what the plan deletes"
+	case len(e.Near) > 0:
+		return "matches nothing in the plan; did you mean " + strings.Join(e.Near, " or ") + "?"
+	}
+	return "matches nothing in the plan; planproof topology lists what it holds"
+}
+
+// Resolver resolves endpoints in one estate.
+type Resolver struct {
+	estate *estate.Estate
+	net    *network.Network
+}
+
+// NewResolver returns a resolver for an estate and the network read from it.
+func NewResolver(e *estate.Estate, net *network.Network) *Resolver {
+	return &Resolver{estate: e, net: net}
+}
+
+// Add puts what the text means into the side. If the error is an
+// [*AbsentError], the side is unchanged.
+func (r *Resolver) Add(side *prove.Side, text string, role Role) error {
+	text = strings.TrimSpace(text)
+	if strings.EqualFold(text, "internet") {
+		side.Internet = true
+		return nil
+	}
+	if name, ok := strings.CutPrefix(text, "fqdn:"); ok {
+		return r.addName(side, network.NormalName(name), role)
+	}
+	if span, ok := network.ParseRange(text); ok {
+		return r.addAddresses(side, span, role)
+	}
+	matches, err := r.Resources(text)
+	if err != nil {
+		return err
+	}
+	usable := false
+	for _, m := range matches {
+		if e := r.net.Catalogue.Entity(m.Address); e != nil {
+			usable = addEntity(side, e, nil, role, m.Doubt) || usable
+		}
+	}
+	if !usable {
+		return unusable(matches, role)
+	}
+	return nil
+}
+
+func unusable(matches []Match, role Role) error {
+	what := matches[0].Address
+	if len(matches) > 1 {
+		what += fmt.Sprintf(" and %d more", len(matches)-1)
+	}
+	if role == Source {
+		return fmt.Errorf("matches %s, which cannot open connections; name a subnet, a network that has subnets, a machine, a cluster or an app", what)
+	}
+	return fmt.Errorf("matches %s, which cannot accept connections; name a subnet, a network that has subnets, a machine, a cluster, a private endpoint or a service", what)
+}
+
+// addEntity adds an entity in a role, and reports whether it has any part in it.
+func addEntity(side *prove.Side, e *network.Entity, face *network.Face, role Role, doubt *network.Doubt) bool {
+	members, unmodelled := e.Sources, e.SourceDoubt
+	if role == Destination {
+		members, unmodelled = e.Targets, e.TargetDoubt
+	}
+	for _, m := range members {
+		if m.Doubt == nil {
+			m.Doubt = doubt
+		}
+		side.Members = append(side.Members, m)
+	}
+	if unmodelled != nil {
+		side.Doubts = append(side.Doubts, unmodelled)
+	}
+	isService := role == Destination && e.Service != nil
+	if sm := (prove.ServiceMember{Service: e.Service, Face: face, Doubt: doubt}); isService && !slices.Contains(side.Services, sm) {
+		side.Services = append(side.Services, sm)
+	}
+	return len(members) > 0 || unmodelled != nil || isService
+}
+
+var hostName = regexp.MustCompile(`^[a-z0-9_]([a-z0-9_-]*[a-z0-9])?(\.[a-z0-9_]([a-z0-9_-]*[a-z0-9])?)*$`)
+
+func (r *Resolver) addName(side *prove.Side, name string, role Role) error {
+	if _, isAddress := network.ParseRange(name); isAddress || !hostName.MatchString(name) {
+		return errors.New("is not a host name; write one such as fqdn:example.org, with no scheme, port, path or wildcard")
+	}
+	e, face := r.net.Catalogue.ByName(name)
+	switch {
+	case e == nil:
+		side.Names = append(side.Names, name)
+	case role == Source:
+		return errors.New("is a name that the plan holds, and a name opens no connections; name the resource")
+	default:
+		addEntity(side, e, face, role, nil)
+	}
+	return nil
+}
+
+// Match is a resource that an endpoint names.
+type Match struct {
+	Address string
+	// Doubt is set if it only may match.
+	Doubt *network.Doubt
+}
+
+// Resources returns what an address pattern, a tag or a cloud resource ID names.
+// The result is not empty unless there is an error.
+func (r *Resolver) Resources(text string) ([]Match, error) {
+	text = strings.TrimSpace(text)
+	matcher, err := matcherFor(text)
+	if err != nil {
+		return nil, err
+	}
+	var out []Match
+	if strings.HasPrefix(text, "/") {
+		if address, ok := r.net.Catalogue.ByID(text); ok {
+			return []Match{{Address: address}}, nil
+		}
+	} else {
+		for _, res := range r.estate.Resources() {
+			if matches, doubt := matcher(res); matches {
+				out = append(out, Match{res.Address, doubt})
+			}
+		}
+	}
+	if parts := r.net.Catalogue.Parts(); len(parts) > 0 && !strings.HasPrefix(text, "tag:") {
+		pattern := Compile(text)
+		for _, address := range parts {
+			if pattern.Matches(address) {
+				out = append(out, Match{Address: address})
+			}
+		}
+	}
+	if out != nil {
+		return out, nil
+	}
+
+	absent := &AbsentError{}
+	for _, res := range r.estate.Deleted() {
+		if matches, _ := matcher(res); matches {
+			absent.Deleted = append(absent.Deleted, res.Address)
+		}
+	}
+	if absent.Deleted == nil {
+		absent.Near = policy.Suggest(text, r.vocabulary(text))
+	}
+	return nil, absent
+}
+
+// vocabulary returns what the user may have meant to write.
+func (r *Resolver) vocabulary(text string) []string {
+	words := append(r.net.Catalogue.Parts(), "internet")
+	for _, res := range r.estate.Resources() {
+		switch {
+		case strings.HasPrefix(text, "tag:"):
+			words = append(words, tagsOf(res)...)
+		case !res.Data:
+			words = append(words, res.Address, res.Addr.Block().String())
+		}
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
+}

@@ -1,0 +1,84 @@
+package endpoint
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+
+	"github.com/planproof/terraform-provider-planproof/internal/estate"
+	"github.com/planproof/terraform-provider-planproof/internal/network"
+)
+
+// matcher reports whether a resource may match, with a doubt unless it surely does.
+type matcher func(*estate.Resource) (bool, *network.Doubt)
+
+var looksLikeAddress = regexp.MustCompile(`^\d+\.\d+[\d./-]*$|^[0-9a-fA-F]*::?[0-9a-fA-F]*:[0-9a-fA-F:/]*$`)
+
+func matcherFor(text string) (matcher, error) {
+	if tag, ok := strings.CutPrefix(text, "tag:"); ok {
+		key, value, ok := strings.Cut(tag, "=")
+		if !ok || key == "" {
+			return nil, errors.New("is not a tag; write tag:KEY=VALUE")
+		}
+		return func(res *estate.Resource) (bool, *network.Doubt) { return tagged(res, key, value) }, nil
+	}
+	if strings.HasPrefix(text, "/") {
+		return func(res *estate.Resource) (bool, *network.Doubt) {
+			id, _ := res.Attr("id").Text()
+			return strings.EqualFold(id, text), nil
+		}, nil
+	}
+	if looksLikeAddress.MatchString(text) {
+		return nil, errors.New("is not a valid IP address or CIDR; write one such as 10.0.1.4 or 10.0.1.0/24")
+	}
+	pattern := Compile(text)
+	return func(res *estate.Resource) (bool, *network.Doubt) { return pattern.MatchesResource(res), nil }, nil
+}
+
+// tagged reports whether a managed resource may carry the tag. Azure compares
+// tags in any letter case, and other clouds exactly.
+func tagged(res *estate.Resource, key, value string) (bool, *network.Doubt) {
+	if res.Data {
+		return false, nil
+	}
+	equal := func(a, b string) bool { return a == b }
+	if strings.HasPrefix(res.ProviderName, "az") {
+		equal = strings.EqualFold
+	}
+	doubt := func(n estate.Node) *network.Doubt {
+		return &network.Doubt{Address: res.Address, Attribute: n.Path(), Origin: n, Detail: "may or may not carry the tag: " + n.Why()}
+	}
+
+	var unknown *network.Doubt
+	for _, attribute := range []string{"tags", "tags_all"} {
+		tags := res.Attr(attribute)
+		keys, complete := tags.Fields()
+		if _, isList := tags.Items(); !complete && (tags.State() == estate.Unknown || !isList) {
+			unknown = doubt(tags)
+		}
+		for _, k := range keys {
+			if !equal(k, key) {
+				continue
+			}
+			if text, known := tags.Attr(k).Text(); known && equal(text, value) {
+				return true, nil
+			} else if !known && tags.Attr(k).State() != estate.Null {
+				unknown = doubt(tags.Attr(k))
+			}
+		}
+	}
+	return unknown != nil, unknown
+}
+
+// tagsOf returns the resource's tags as endpoints, but for sensitive ones.
+func tagsOf(res *estate.Resource) []string {
+	tags := res.Attr("tags")
+	keys, _ := tags.Fields()
+	var out []string
+	for _, key := range keys {
+		if value, ok := tags.Attr(key).Text(); ok && !tags.Attr(key).Sensitive() {
+			out = append(out, "tag:"+key+"="+value)
+		}
+	}
+	return out
+}

@@ -1,0 +1,108 @@
+package endpoint
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/planproof/terraform-provider-planproof/internal/estate"
+)
+
+// Pattern matches resource addresses. A resource or module without a key means
+// all its instances, a module means all that is in it, and * is any run of
+// characters. Where stacks share an address, "stack:" in front picks one.
+type Pattern struct {
+	text  string
+	stack string
+	re    *regexp.Regexp
+	// needle is a piece that every match holds, to spare most addresses the regexp.
+	needle string
+}
+
+const anyKey = `(?:\[(?:\d+|"(?:[^"\\]|\\.)*")\])?`
+
+var stackPrefix = regexp.MustCompile(`^([^\s:\["]+):(.*)$`)
+
+// Compile makes a pattern. Text that is no address matches only itself.
+func Compile(text string) *Pattern {
+	p := &Pattern{text: text}
+	if m := stackPrefix.FindStringSubmatch(text); m != nil {
+		p.stack, text = m[1], m[2]
+	}
+	var re strings.Builder
+	steps := splitSteps(text)
+	for i, step := range steps {
+		name, key, keyed := strings.Cut(step, "[")
+		if i > 0 {
+			re.WriteString(`\.`)
+		}
+		re.WriteString(glob(name))
+		switch {
+		case !keyed:
+			re.WriteString(anyKey)
+		case key == "*]":
+			re.WriteString(`(?:\[.*\])?`)
+		default:
+			re.WriteString(glob("[" + key))
+		}
+		if !strings.Contains(name, "*") && len(name) > len(p.needle) {
+			p.needle = name
+		}
+	}
+	if n := len(steps); n%2 == 0 && steps[n-2] == "module" {
+		re.WriteString(`\..*`)
+	}
+	// Bytes that are not UTF-8 would not compile, and are in no address.
+	p.re = regexp.MustCompile("(?s)^" + strings.ToValidUTF8(re.String(), "\uFFFD") + "$")
+	return p
+}
+
+// splitSteps splits at the dots that are not inside a key.
+func splitSteps(text string) []string {
+	var steps []string
+	start, quoted := 0, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\' && quoted:
+			i++
+		case c == '"':
+			quoted = !quoted
+		case c == '.' && !quoted:
+			steps, start = append(steps, text[start:i]), i+1
+		}
+	}
+	return append(steps, text[start:])
+}
+
+func glob(text string) string {
+	return strings.ReplaceAll(regexp.QuoteMeta(text), `\*`, ".*")
+}
+
+// Matches reports whether the pattern covers an address as reports print it.
+func (p *Pattern) Matches(address string) bool {
+	if address == p.text {
+		return true
+	}
+	if m := stackPrefix.FindStringSubmatch(address); m != nil {
+		return (p.stack == "" || p.stack == m[1]) && p.matches(m[2])
+	}
+	return p.matches(address)
+}
+
+func (p *Pattern) matches(address string) bool {
+	return strings.Contains(address, p.needle) && p.re.MatchString(address)
+}
+
+// MatchesResource is Matches for a resource. A data source must be asked for by
+// name: a module or a wildcard means what the plans manage.
+func (p *Pattern) MatchesResource(res *estate.Resource) bool {
+	if res.Address == p.text {
+		return true
+	}
+	if !strings.Contains(res.Address, p.needle) || p.stack != "" && p.stack != res.Stack {
+		return false
+	}
+	if res.Data && !strings.Contains("."+strings.TrimPrefix(p.text, p.stack+":"), ".data."+res.Type) {
+		return false
+	}
+	return p.re.MatchString(res.Addr.String())
+}

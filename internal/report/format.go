@@ -1,0 +1,60 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Format is a way to write a result.
+type Format string
+
+// The formats.
+const (
+	Text Format = "text"
+	JSON Format = "json"
+)
+
+// ParseFormat reads the name of a format.
+func ParseFormat(name string) (Format, error) {
+	if f := Format(name); f == Text || f == JSON {
+		return f, nil
+	}
+	return "", fmt.Errorf("there is no format %q; use text or json", name)
+}
+
+// Result is what a command answers.
+type Result interface {
+	writeText(*page)
+}
+
+// Render returns the result in a format. Only text takes colour.
+func Render(result Result, format Format, colour bool) ([]byte, error) {
+	if format == JSON {
+		out, err := json.Marshal(result, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+		return append(escapeControls(out), '\n'), err
+	}
+	p := &page{colour: colour}
+	result.writeText(p)
+	return p.Bytes(), nil
+}
+
+// escapeControls writes as \u escapes the characters that JSON allows in a
+// string but that a terminal would act on.
+func escapeControls(out []byte) []byte {
+	unsafe := func(r rune) bool { return r > '~' && r <= 0xffff && !printable(r) }
+	if !bytes.ContainsFunc(out, unsafe) {
+		return out
+	}
+	var b bytes.Buffer
+	for _, r := range string(out) {
+		if unsafe(r) {
+			fmt.Fprintf(&b, `\u%04x`, r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.Bytes()
+}

@@ -1,0 +1,18 @@
+// Command planproof proves claims about a Terraform plan before it is applied.
+package main
+
+import (
+	"context"
+	"os"
+	"runtime/debug"
+
+	"github.com/planproof/terraform-provider-planproof/internal/cli"
+)
+
+func main() {
+	version := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		version = info.Main.Version
+	}
+	os.Exit(cli.Run(context.Background(), version, os.Args[1:], cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}))
+}
