@@ -26,7 +26,6 @@ module "legacy" {
   resource_group = azurerm_resource_group.legacy
   address_space  = "10.30.0.0/16"
   subnets        = { batch = "10.30.0.0/24" }
-  allow_internet = true
 }
 
 locals {

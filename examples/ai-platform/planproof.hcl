@@ -6,20 +6,21 @@ assert "model_is_private" {
 }
 
 # The same must hold for the documents that the assistant searches.
-assert "search_is_private" {
+assert "documents_are_private" {
   expect = "private"
   from   = "azurerm_kubernetes_cluster.assistant"
-  to     = "azurerm_search_service.documents"
+  to     = "azurerm_storage_account.documents"
 }
 
-# Nothing from the cluster leaves the country, even if a host on the way passes it on.
+# Nothing from the cluster gets out to the internet, even if a host on the way passes it on.
 residency "no_relay_out_of_uae" {
   regions = ["uaenorth"]
   from    = "azurerm_kubernetes_cluster.assistant"
+  to      = "internet"
   mode    = "pivot"
 }
 
-# The weaker claim: no single connection from the cluster leaves the country.
+# No single connection from the cluster leaves the country.
 residency "no_route_out_of_uae" {
   regions = ["uaenorth"]
   from    = "azurerm_kubernetes_cluster.assistant"

@@ -6,10 +6,10 @@ locals {
       zone        = "privatelink.openai.azure.com"
       resolved_in = ["platform", "shared"]
     }
-    search = {
-      id          = azurerm_search_service.documents.id
-      subresource = "searchService"
-      zone        = "privatelink.search.windows.net"
+    documents = {
+      id          = azurerm_storage_account.documents.id
+      subresource = "blob"
+      zone        = "privatelink.blob.core.windows.net"
       resolved_in = ["shared"]
     }
   }

@@ -25,11 +25,11 @@ resource "azurerm_cognitive_deployment" "chat" {
   }
 }
 
-resource "azurerm_search_service" "documents" {
-  name                          = "srch-assistant"
-  location                      = azurerm_resource_group.platform.location
-  resource_group_name           = azurerm_resource_group.platform.name
-  sku                           = "standard"
-  public_network_access_enabled = false
-  tags                          = local.tags
+resource "azurerm_storage_account" "documents" {
+  name                     = "stassistantdocs"
+  location                 = azurerm_resource_group.platform.location
+  resource_group_name      = azurerm_resource_group.platform.name
+  account_tier             = "Standard"
+  account_replication_type = "ZRS"
+  tags                     = local.tags
 }

@@ -2,6 +2,7 @@ package endpoint
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/planproof/terraform-provider-planproof/internal/estate"
@@ -14,8 +15,8 @@ type Pattern struct {
 	text  string
 	stack string
 	re    *regexp.Regexp
-	// needle is a piece that every match holds, to spare most addresses the regexp.
-	needle string
+	// needles are pieces that every match holds, to spare most addresses the regexp.
+	needles []string
 }
 
 const anyKey = `(?:\[(?:\d+|"(?:[^"\\]|\\.)*")\])?`
@@ -44,8 +45,8 @@ func Compile(text string) *Pattern {
 		default:
 			re.WriteString(glob("[" + key))
 		}
-		if !strings.Contains(name, "*") && len(name) > len(p.needle) {
-			p.needle = name
+		if p.needles = append(p.needles, strings.Split(name, "*")...); keyed && !strings.Contains(key, "*") {
+			p.needles = append(p.needles, step)
 		}
 	}
 	if n := len(steps); n%2 == 0 && steps[n-2] == "module" {
@@ -89,7 +90,11 @@ func (p *Pattern) Matches(address string) bool {
 }
 
 func (p *Pattern) matches(address string) bool {
-	return strings.Contains(address, p.needle) && p.re.MatchString(address)
+	return p.mayMatch(address) && p.re.MatchString(address)
+}
+
+func (p *Pattern) mayMatch(address string) bool {
+	return !slices.ContainsFunc(p.needles, func(needle string) bool { return !strings.Contains(address, needle) })
 }
 
 // MatchesResource is Matches for a resource. A data source must be asked for by
@@ -98,7 +103,7 @@ func (p *Pattern) MatchesResource(res *estate.Resource) bool {
 	if res.Address == p.text {
 		return true
 	}
-	if !strings.Contains(res.Address, p.needle) || p.stack != "" && p.stack != res.Stack {
+	if !p.mayMatch(res.Address) || p.stack != "" && p.stack != res.Stack {
 		return false
 	}
 	if res.Data && !strings.Contains("."+strings.TrimPrefix(p.text, p.stack+":"), ".data."+res.Type) {

@@ -74,7 +74,7 @@ func (n *node) follow(root *plan.Value) *plan.Value {
 // whose for_each is unknown: both are unknown and have no expression. A reader
 // that knows that the provider never computes the block must take it as Unknown.
 func (n Node) Presumed() bool {
-	if n.State() != Omitted || n.n.resource.hasSource() {
+	if n.State() != Omitted || n.n.resource.HasSource() {
 		return false
 	}
 	at := n.n

@@ -95,7 +95,7 @@ func (n *node) partialElements() *elements {
 	list := &elements{}
 	if written.Kind() == value.Null {
 		for i := range planned {
-			if n.resource.hasSource() && looksLikePlaceholder(&planned[i]) && !n.resource.Data {
+			if n.resource.HasSource() && looksLikePlaceholder(&planned[i]) && !n.resource.Data {
 				list.gap = value.Unknown(n.Address() + " has elements that the source does not write: check that the source is the plan's")
 			} else {
 				list.add(n, &planned[i], written)
@@ -146,7 +146,7 @@ func (n *node) gapIn(written *value.Value) *value.Value {
 	if written.IsUnknown() || written.Has(value.Open) {
 		return value.DependsOn(written)
 	}
-	if !n.resource.hasSource() {
+	if !n.resource.HasSource() {
 		return value.Unknown(n.resource.sourceAdvice(n.path()))
 	}
 	return value.Unknown("the elements of " + n.Address() + " cannot be told apart before apply: give each a name that is known")

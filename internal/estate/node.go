@@ -258,7 +258,7 @@ func isBlock(v *value.Value) bool {
 // Position returns the argument or block that wrote the node, or else the nearest
 // one around it. Without source it returns "" and 0.
 func (n Node) Position() (file string, line int) {
-	if n.n == nil || !n.n.resource.hasSource() {
+	if n.n == nil || !n.n.resource.HasSource() {
 		return "", 0
 	}
 	for at := n.n; at.parent != nil && n.n.resource.applied(); at = at.parent {

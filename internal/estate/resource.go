@@ -82,7 +82,7 @@ func (r *Resource) providerArgument(name string) *value.Value {
 	if expr == nil {
 		return value.NewNull()
 	}
-	if r.hasSource() {
+	if r.HasSource() {
 		// The provider is declared in one of the modules that lead to the resource.
 		for depth := range len(r.Addr.Module) + 1 {
 			if module := r.Addr.Module[:depth]; module.String() == provider.Module {
@@ -104,23 +104,23 @@ func (r *Resource) body() *value.Value {
 	if r.block == nil || !r.applied() {
 		return value.Unknown("the plan holds no configuration for " + r.Address + ", so its unknowns are known only after apply")
 	}
-	if r.hasSource() {
+	if r.HasSource() {
 		return r.stack.evaluator.Body(r.Addr)
 	}
 	return r.summarisedBody(r.block.Body)
 }
 
-// hasSource reports whether the resource's block is at hand in the source.
-func (r *Resource) hasSource() bool { return r.source != nil }
+// HasSource reports whether the resource's block is at hand in the source.
+func (r *Resource) HasSource() bool { return r.source != nil }
 
 // ignores reports whether ignore_changes keeps the old value of an attribute.
 func (r *Resource) ignores(name string) bool {
-	return r.hasSource() && !r.Action.Creates() && (r.source.IgnoresAll || slices.Contains(r.source.Ignored, name))
+	return r.HasSource() && !r.Action.Creates() && (r.source.IgnoresAll || slices.Contains(r.source.Ignored, name))
 }
 
 // mayIgnore reports whether ignore_changes keeps any part of it.
 func (r *Resource) mayIgnore(name string) bool {
-	return r.ignores(name) || r.hasSource() && !r.Action.Creates() && slices.Contains(r.source.PartlyIgnored, name)
+	return r.ignores(name) || r.HasSource() && !r.Action.Creates() && slices.Contains(r.source.PartlyIgnored, name)
 }
 
 // sourceAdvice says how to get the source that would resolve a subject.

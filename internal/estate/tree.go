@@ -217,7 +217,7 @@ func (n *node) resolved() *value.Value {
 	switch {
 	case n.echoesInput():
 		input := n.parent.attr("input")
-		if v, n.literal = input.value(), true; n.resource.hasSource() && (input.written().IsExact() || input.planned != nil && !input.planned.IsKnown()) {
+		if v, n.literal = input.value(), true; n.resource.HasSource() && (input.written().IsExact() || input.planned != nil && !input.planned.IsKnown()) {
 			// The expression has the types and the order that JSON loses.
 			v = input.written()
 		}

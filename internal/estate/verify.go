@@ -81,7 +81,7 @@ func (s *stack) verify(workspace string) *verifier {
 	v := &verifier{}
 	verified := map[*source.Resource]int{}
 	for _, r := range s.resources {
-		if !r.hasSource() || !r.applied() || verified[r.source] >= maxVerified {
+		if !r.HasSource() || !r.applied() || verified[r.source] >= maxVerified {
 			continue
 		}
 		verified[r.source]++

@@ -14,6 +14,11 @@ type Stage struct {
 	// about the internet leave out and must mention.
 	Shortcuts []Evidence
 
+	// Uncharted marks a stage that stands for whatever may happen once the plans
+	// no longer tell. The doubt that leads there is the one worth reporting, and
+	// those further on are not.
+	Uncharted bool
+
 	// Build makes the rules on first use. That lets stages refer to each other
 	// in cycles, and spares a claim the parts of the estate that it never meets.
 	Build func() []Rule
@@ -64,6 +69,8 @@ type Rule struct {
 	Evidence *Evidence
 	// Assumes names the assumptions that this decision rests on.
 	Assumes []string
+	// Trusts names assumptions that matter only to a verdict that the packet arrives.
+	Trusts []string
 }
 
 // To returns a rule that forwards what matches.

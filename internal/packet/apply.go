@@ -1,7 +1,35 @@
 package packet
 
+import "sync"
+
 // onStack is how many segments are built without a temporary allocation.
 const onStack = 12
+
+// workspace is the memory of one operation.
+type workspace struct {
+	// stack holds the segments of the nodes under construction.
+	stack segments
+	// recent remembers results, since a diagram reaches one node by many ways.
+	// Entries are valid only for the operation with the same serial.
+	recent [256]struct {
+		a, b, out *node
+		serial    uint64
+	}
+	serial uint64
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+func (op operation) run(a, b *node) *node {
+	if out, ok := op.shortcut(a, b); ok {
+		return out
+	}
+	w := workspaces.Get().(*workspace) //nolint:forcetypeassert // the pool holds nothing else
+	w.serial++
+	out := op.apply(w, a, b)
+	workspaces.Put(w)
+	return out
+}
 
 type operation uint8
 
@@ -55,10 +83,20 @@ func (op operation) absorbing() (left, right *node) {
 	}
 }
 
-func (op operation) apply(a, b *node) *node {
+func (op operation) apply(w *workspace, a, b *node) *node {
 	if out, ok := op.shortcut(a, b); ok {
 		return out
 	}
+	slot := &w.recent[(a.hash*31+b.hash)>>56]
+	if slot.serial != w.serial || slot.a != a || slot.b != b {
+		out := op.merge(w, a, b)
+		slot.a, slot.b, slot.out, slot.serial = a, b, out, w.serial
+	}
+	return slot.out
+}
+
+// merge walks the segments of both operands together.
+func (op operation) merge(w *workspace, a, b *node) *node {
 	field := min(a.field, b.field)
 	// An operand that does not cut this field is one segment that covers it.
 	x, y := a, b
@@ -69,20 +107,14 @@ func (op operation) apply(a, b *node) *node {
 		y = &node{segs: segments{{then: b}}}
 	}
 
-	out := make(segments, 0, onStack)
+	base := len(w.stack)
 	left, right := op.absorbing()
-	var last struct{ a, b, out *node } // runs of segments often repeat one pair
 	var at Point
 	for i, j := 0, 0; ; {
 		p, q := x.segs[i].then, y.segs[j].then
-		then, ok := op.shortcut(p, q)
-		if !ok {
-			if p != last.a || q != last.b {
-				last.a, last.b, last.out = p, q, op.apply(p, q)
-			}
-			then = last.out
+		if then := op.apply(w, p, q); len(w.stack) == base || !equal(w.stack[len(w.stack)-1].then, then) {
+			w.stack = append(w.stack, segment{at, then})
 		}
-		out = out.add(at, then)
 
 		// Jumping over what an absorbing segment hides makes a small set
 		// cheap to intersect with a large one.
@@ -97,6 +129,8 @@ func (op operation) apply(a, b *node) *node {
 		i, j = x.advance(i, at), y.advance(j, at)
 	}
 
+	out := w.stack[base:]
+	w.stack = w.stack[:base]
 	switch {
 	case a.field == field && a.is(out):
 		return a

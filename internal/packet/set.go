@@ -8,21 +8,22 @@ package packet
 
 import "slices"
 
-// Field is one dimension of a packet. Destinations come first because routing
-// splits on them, and a split near the root shares everything below it.
+// Field is one dimension of a packet.
 type Field uint8
 
-// The fields of a packet.
+// The fields of a packet, from the root of a diagram down. The order decides
+// speed: a change to one field shares everything below it. Sources come last
+// because a hub sees many of them, and routes and most rules leave them alone.
 const (
-	DstAddr  Field = iota
-	DstParty       // who holds DstAddr; it tells apart addresses that are not allocated yet
-	SrcAddr
-	SrcParty
+	Via Field = iota // the last stateful hop, which replies must pass
+	DstAddr
+	DstParty // who holds DstAddr; it tells apart addresses that are not allocated yet
+	Name     // index of the host name that the client dialled
 	Protocol
 	DstPort
-	Name // index of the host name that the client dialled
 	SrcPort
-	Via // the last stateful hop, which replies must pass
+	SrcAddr
+	SrcParty
 
 	// NumFields is the number of fields.
 	NumFields
@@ -70,13 +71,13 @@ func (s Set) Empty() bool { return s.root == nil }
 func (s Set) Equal(t Set) bool { return equal(s.root, t.root) }
 
 // Intersect returns the packets that are in both sets.
-func (s Set) Intersect(t Set) Set { return Set{intersection.apply(s.root, t.root)} }
+func (s Set) Intersect(t Set) Set { return Set{intersection.run(s.root, t.root)} }
 
 // Union returns the packets that are in either set.
-func (s Set) Union(t Set) Set { return Set{union.apply(s.root, t.root)} }
+func (s Set) Union(t Set) Set { return Set{union.run(s.root, t.root)} }
 
 // Minus returns the packets of s that are not in t.
-func (s Set) Minus(t Set) Set { return Set{difference.apply(s.root, t.root)} }
+func (s Set) Minus(t Set) Set { return Set{difference.run(s.root, t.root)} }
 
 // Overlaps reports whether some packet is in both sets.
 func (s Set) Overlaps(t Set) bool { return overlap(s.root, t.root) }

@@ -10,7 +10,7 @@ import (
 // The brute-force universe: three fields, each with a few points at both ends
 // of its range and around the carry between the two halves of a point.
 var (
-	testFields = [3]Field{DstAddr, SrcParty, Via}
+	testFields = [3]Field{Via, DstAddr, SrcParty}
 	testPoints = [...]Point{
 		{}, {lo: 1}, {lo: 2}, {lo: lastPoint.lo}, {hi: 1}, {hi: 1, lo: 1}, lastPoint.prev(), lastPoint,
 	}

@@ -34,7 +34,7 @@ func (s *solution) blame(packets packet.Set) []*network.Doubt {
 }
 
 func (q *inquiry) follow(l lead, s packet.Set) {
-	if l.visit == nil || s.Empty() {
+	if l.visit == nil || l.visit.stage.Uncharted || s.Empty() {
 		return
 	}
 	if len(q.queued[l]) == 0 {

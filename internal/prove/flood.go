@@ -171,6 +171,9 @@ func (f *flood) assumptions(of packet.Set) []string {
 			if len(e.rule.Assumes) > 0 {
 				add(e.rule.Assumes, e.hit())
 			}
+			if f.replies && len(e.rule.Trusts) > 0 { // replies are followed only to prove arrival
+				add(e.rule.Trusts, e.hit())
+			}
 		}
 	}
 	return out

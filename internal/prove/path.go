@@ -15,7 +15,11 @@ func (p *Prover) violation(o *objective, legs ...leg) Result {
 		return Result{}
 	}
 	path := p.arrivingPath(o.regions, legs)
-	path.Fix = bestFix(path.Hops)
+	// A path out of the regions is best closed before it leaves them.
+	border := slices.IndexFunc(path.Hops, func(h Hop) bool { return h.Kind == network.HopRegion })
+	if path.Fix = bestFix(path.Hops[:max(border, 0)]); path.Fix == nil {
+		path.Fix = bestFix(path.Hops)
+	}
 	r := Result{Verdict: Violated, Paths: []Path{path}}
 	for _, l := range legs {
 		r.Assumptions = append(r.Assumptions, p.assumptions(l)...)
@@ -47,7 +51,11 @@ func (p *Prover) arrivingPath(regions regionSet, legs []leg) Path {
 			}
 			path.add(step.Rule.Evidence)
 		}
-		path.Hops = append(path.Hops, p.partyHop(l.arrival(p).party.ID, l.sent.Name))
+		arrival := p.partyHop(l.arrival(p).party.ID, l.sent.Name)
+		if arrival.Kind == network.HopSubnet {
+			arrival.Kind, arrival.Detail = network.HopHost, "a host in this subnet"
+		}
+		path.Hops = append(path.Hops, arrival)
 	}
 
 	from, to := path.Hops[0].Address, path.Hops[len(path.Hops)-1].Address

@@ -185,12 +185,13 @@ func (cov *coverage) refuteLookup(l *lookup, sent trace.Packet, dialled []end) (
 	path.Hops[1].Detail = "is not reached"
 	if len(dialled) > 0 {
 		public := p.follow(redirected(sent, dialled[0]), dialled, false)
+		outcome := "so traffic takes the public path"
 		if public.sent.Name = l.face.Host; public.Possibly {
 			path = p.arrivingPath(nil, []leg{public})
 		} else {
-			path = p.failingPath(public, target)
+			path, outcome = p.failingPath(public, target), "and does not get through there"
 		}
-		path.Summary = fmt.Sprintf("%s resolves %s to its public address, so traffic takes the public path.", source.Address, target.Address)
+		path.Summary = fmt.Sprintf("%s resolves %s to its public address, %s.", source.Address, target.Address, outcome)
 	}
 	path = path.lookingUp(&l.answer)
 	path.Hops[1].Blocks, path.Fix = true, nil

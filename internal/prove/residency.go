@@ -135,7 +135,7 @@ func (p *Prover) escape(to []end, regions regionSet) *objective {
 	for _, e := range to {
 		if p.onInternet(e.party) {
 			internet = append(internet, e)
-		} else if regions.excludes(e.party.Place) != no {
+		} else if regions.excludes(e.party.Place) != no && e.party.ID != p.net.External {
 			abroad = append(abroad, e)
 		}
 	}

@@ -118,7 +118,9 @@ func (p *Prover) assumptions(l leg) []string {
 	for _, step := range l.Steps {
 		for _, rule := range p.table(step.Stage).rules {
 			if out = append(out, rule.when.assumes...); rule.Rule == step.Rule {
-				out = append(out, rule.Assumes...)
+				if out = append(out, rule.Assumes...); l.Possibly {
+					out = append(out, rule.Trusts...)
+				}
 				break
 			}
 		}

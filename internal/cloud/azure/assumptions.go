@@ -133,6 +133,7 @@ func (r *reader) unconfirmed(name string, d *network.Doubt, settled *network.Mat
 	if r.assumed(name, append(aliases, d.Address)...) {
 		return network.Assumed(name, settled)
 	}
-	d.Assumption = name
-	return network.Maybe(d)
+	offer := *d
+	offer.Assumption = name
+	return network.Maybe(&offer)
 }

@@ -153,10 +153,14 @@ func (r *reader) implicitEgress(s *subnet, eligible *network.Match) []network.Ru
 	on := s.defaultOutbound.match()
 	if !s.defaultOutbound.surely() && s.delegated.on {
 		doubt := s.doubt("is delegated to a service, which default_outbound_access_enabled does not govern")
-		on = network.AnyOf(on, r.unconfirmed(subnetIsPrivate, cmp.Or(s.delegated.doubt, doubt), network.Never))
+		if s.delegated.doubt != nil {
+			on = network.AnyOf(on, s.delegated.match())
+		} else {
+			on = network.AnyOf(on, r.unconfirmed(subnetIsPrivate, doubt, network.Never))
+		}
 	}
 	on = network.AllOf(on, eligible)
-	unusual := network.Maybe(s.doubt("has default outbound access, which may or may not carry IPv6 or protocols other than TCP and UDP"))
+	unusual := network.Maybe(cmp.Or(s.foreign, s.doubt("has default outbound access, which may or may not carry IPv6 or protocols other than TCP and UDP")))
 	rules := slices.Concat(
 		r.leaveAs(network.AllOf(on, network.AnyOf(withPorts, unusual)), why, source),
 		r.leaveAs(network.AllOf(on, unusual), why, r.world.anyOwnPublicV6))

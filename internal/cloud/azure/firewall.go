@@ -148,7 +148,7 @@ func (r *reader) allow(fw *firewall, rule *firewallRule, next *network.Stage) ne
 	if doubt := r.withdrawn(threatFiltersPass, "may drop traffic that its rules allow", fw.address); doubt != nil {
 		out.Next = gate(doubt, next, nil)
 	} else {
-		out.Assumes = []string{threatFiltersPass}
+		out.Trusts = []string{threatFiltersPass}
 	}
 	return out
 }

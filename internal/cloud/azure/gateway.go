@@ -88,7 +88,7 @@ func (r *reader) through(g *gateway, side network.Side) *network.Stage {
 	if g.insertsRoutes {
 		next = r.anywhere(side)
 	}
-	return gate(g.object.doubt("leads to networks outside the plans, and what happens there is not known"), next,
+	return gate(cmp.Or(g.foreign, g.object.doubt("leads to networks outside the plans, and what happens there is not known")), next,
 		g.evidence(network.HopGateway, "carries the packet out of the plans"))
 }
 

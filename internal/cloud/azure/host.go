@@ -181,7 +181,7 @@ func (r *reader) foreignNIC(o object) *nic {
 func (r *reader) readVMs() {
 	for _, res := range r.each("linux_virtual_machine", "windows_virtual_machine", "virtual_machine") {
 		var hosts []*host
-		for _, id := range values(res.Attr("network_interface_ids")) {
+		for _, id := range interfaceIDs(res) {
 			c := r.nics.resolve(id)
 			n, sure := c.sure()
 			if !sure {
@@ -195,6 +195,18 @@ func (r *reader) readVMs() {
 			h.party.Evidence = network.Evidence{Kind: network.HopHost, Address: res.Address, Origin: res, Detail: "by " + h.party.Evidence.Address}
 		}
 	}
+}
+
+// interfaceIDs returns the IDs of a machine's interfaces. Without the source, a
+// list whose only reference is one interface could also hold an ID written out
+// in full. It is read as that interface alone: the other reading would leave
+// every machine unknown for the sake of a form that is all but never written.
+func interfaceIDs(vm *estate.Resource) []estate.Node {
+	list := vm.Attr("network_interface_ids")
+	if known, _ := list.Items(); len(known) == 1 && !vm.HasSource() {
+		return known
+	}
+	return values(list)
 }
 
 func (r *reader) readScaleSets() {

@@ -140,7 +140,7 @@ func (r *reader) beyond(side network.Side) *network.Stage {
 		return mayReturn
 	}
 	if r.world.beyond[side] == nil {
-		r.world.beyond[side] = &network.Stage{Place: r.net.Party(r.net.External).Place, Build: func() []network.Rule {
+		r.world.beyond[side] = &network.Stage{Uncharted: true, Place: r.net.Party(r.net.External).Place, Build: func() []network.Rule {
 			out := network.To(network.AllOf(r.world.public[side], mayHappen), r.internet(), nil)
 			out.Rewrite = &network.Rewrite{SetVia: true, Src: &network.Holder{
 				Parties: []network.PartyID{r.world.anyOwnPublic.ID, r.net.Literal}, Addrs: r.world.publicIPv4,
@@ -229,6 +229,7 @@ func (r *reader) anywhere(side network.Side) *network.Stage {
 		anyone := network.To(nil, onward, nil)
 		anyone.Rewrite = &network.Rewrite{Src: toAnyone, SetVia: true}
 		r.world.anywhere[side] = network.Fixed(network.To(mayHappen, onward, nil), anyone)
+		r.world.anywhere[side].Uncharted = true
 	}
 	return r.world.anywhere[side]
 }
@@ -245,11 +246,10 @@ func (r *reader) openDoors() {
 	r.publish(outside, nil, func() *network.Stage {
 		in := network.Lazy(func() []network.Rule {
 			return r.throughOpenings(func(v *vnet) *network.Match {
-				doubt := *v.opening
 				if v.strayPeering != nil || v.unresolved {
-					return network.Maybe(&doubt)
+					return network.Maybe(v.opening)
 				}
-				return r.unconfirmed(noOutsideIngress, &doubt, network.Never, v.address)
+				return r.unconfirmed(noOutsideIngress, v.opening, network.Never, v.address)
 			})
 		})
 		kept := network.To(network.AllOf(r.isOutsider(network.Src), mayHappen), in, nil)

@@ -16,6 +16,9 @@ resource "azurerm_subnet" "this" {
   virtual_network_name = azurerm_virtual_network.this.name
   address_prefixes     = [each.value]
 
+  # A host gets no way to the internet unless a NAT gateway gives it one.
+  default_outbound_access_enabled = false
+
   # Without this, traffic to private endpoints bypasses the security group.
   private_endpoint_network_policies = "Enabled"
 }
@@ -25,22 +28,6 @@ resource "azurerm_network_security_group" "this" {
   location            = var.resource_group.location
   resource_group_name = var.resource_group.name
   tags                = var.resource_group.tags
-}
-
-resource "azurerm_network_security_rule" "deny_internet" {
-  count = var.allow_internet ? 0 : 1
-
-  name                        = "deny-internet"
-  resource_group_name         = var.resource_group.name
-  network_security_group_name = azurerm_network_security_group.this.name
-  priority                    = 4000
-  direction                   = "Outbound"
-  access                      = "Deny"
-  protocol                    = "*"
-  source_address_prefix       = "*"
-  source_port_range           = "*"
-  destination_address_prefix  = "Internet"
-  destination_port_range      = "*"
 }
 
 resource "azurerm_subnet_network_security_group_association" "this" {

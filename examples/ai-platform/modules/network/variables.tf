@@ -17,9 +17,3 @@ variable "subnets" {
   description = "Address ranges by subnet name."
   type        = map(string)
 }
-
-variable "allow_internet" {
-  description = "Whether hosts may open connections to the internet."
-  type        = bool
-  default     = false
-}
