@@ -32,6 +32,9 @@ func (p *Prover) attempt(from []end, o *objective, replies bool) *attempt {
 		a.solution = (&solution{flood: a.flood, goal: o.internet, regions: o.regions, afterwards: a.solution}).solve()
 	}
 	a.sent = o.dial.intersect(exactly(fresh)).intersect(packetsOf(from, network.Src))
+	if !o.selfCounts {
+		a.sent = a.sent.minus(exactly(selfConnections(from, o.ends)))
+	}
 	a.arrives = a.solution.atSources().intersect(a.sent)
 	return a
 }

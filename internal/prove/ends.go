@@ -168,6 +168,9 @@ type objective struct {
 	// concerns are the destinations whose blockers are worth reporting.
 	concerns packet.Set
 
+	// selfCounts keeps the connections of a host to itself.
+	selfCounts bool
+
 	// If regions is set, only packets that pass a place outside them count,
 	// and those that arrive at the internet.
 	regions  regionSet
@@ -191,15 +194,12 @@ func (p *Prover) objectiveBy(ways, ends []end, traffic packet.Set) *objective {
 	}
 }
 
-// selfConnections returns the packets from a single host to itself, about which
-// a claim over a group of hosts says nothing.
+// selfConnections returns the packets from a single host to itself. A claim
+// over a group of hosts says nothing about those, and no relay needs them.
 func selfConnections(from, to []end) packet.Set {
 	isSource := map[network.PartyID]bool{}
 	for _, e := range from {
 		isSource[e.party.ID] = !e.party.Many && e.party.Kind == network.Host
-	}
-	if len(isSource) == 1 && !slices.ContainsFunc(to, func(e end) bool { return !isSource[e.party.ID] }) {
-		return packet.Set{} // the claim is about nothing else
 	}
 	var parts []packet.Set
 	for _, e := range to {
@@ -208,4 +208,12 @@ func selfConnections(from, to []end) packet.Set {
 		}
 	}
 	return packet.UnionOf(parts...)
+}
+
+// onlySelf reports whether a claim is from one party to that party alone, as
+// one about the nodes of a cluster is. Leaving out its connections to itself
+// would make it true because it is empty.
+func onlySelf(from, to []end) bool {
+	all := slices.Concat(from, to)
+	return !slices.ContainsFunc(all, func(e end) bool { return e.party != all[0].party })
 }

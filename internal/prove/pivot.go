@@ -18,7 +18,16 @@ func (p *Prover) relayObjective() *objective {
 				ends = append(ends, whole(party))
 			}
 		}
-		p.relays = p.objective(ends, Traffic{}.packets())
+		o := p.objective(ends, Traffic{}.packets())
+		// Relays are read off the flood's arrivals, where a door would have turned
+		// a packet that no client can send into one that looks real.
+		var ids []network.PartyID
+		for _, door := range p.doors(ends) {
+			ids = append(ids, door.party.ID)
+		}
+		doors := parties(packet.DstParty, ids...)
+		o.coarse = o.coarse.Minus(doors).Union(o.dial.may.Intersect(doors))
+		p.relays = o
 	}
 	return p.relays
 }
@@ -203,7 +212,6 @@ func (r round) legTo(hosts ...packet.Set) (leg, error) {
 func (p *Prover) isolateFromRelays(from []end, o *objective) (Result, error) {
 	possible, spread := p.possibleRelays(from)
 	final := p.attempt(possible, o, false)
-	final.arrives = final.arrives.minus(exactly(selfConnections(possible, o.ends)))
 	if final.arrives.may.Empty() {
 		r := final.proof()
 		r.Assumptions = append(r.Assumptions, spread.assumptions(p.relayObjective().concerns)...)
@@ -240,6 +248,7 @@ func (s *advance) until(o *objective) ([]leg, error) {
 // lead to its sources, back to the hosts that are surely reached.
 func (p *Prover) chainDoubts(a *attempt, settled packet.Set) []*network.Doubt {
 	var doubts []*network.Doubt
+	nearest := a.prover.partiesIn(a.arrives.may, network.Src)[0].Evidence
 	for {
 		doubts = append(doubts, a.doubts(packet.All())...)
 		senders := a.arrives.may.Keep(sourceFields...)
@@ -249,7 +258,12 @@ func (p *Prover) chainDoubts(a *attempt, settled packet.Set) []*network.Doubt {
 				open = append(open, e)
 			}
 		}
-		if open == nil {
+		if open == nil && doubts == nil {
+			return []*network.Doubt{{
+				Address: nearest.Address, Origin: nearest.Origin,
+				Detail: "may be part of a chain of relays, though no one chain works for every address that its hosts may get",
+			}}
+		} else if open == nil {
 			return doubts
 		}
 		open = p.withSiblings(open)

@@ -67,7 +67,9 @@ func New(net *network.Network) *Prover {
 // Unreachable decides that no packet from any source arrives at any destination.
 func (p *Prover) Unreachable(c Claim) (Result, error) {
 	o := p.objective(p.targets(c.To), c.Traffic.packets())
-	r, err := p.isolate(p.sources(c.From), o, c.Pivot)
+	from := p.sources(c.From)
+	o.selfCounts = onlySelf(from, o.ends)
+	r, err := p.isolate(from, o, c.Pivot)
 	if r.Verdict == Proved && c.To.Internet {
 		r = r.given(p.net.EgressPremises)
 	}

@@ -17,6 +17,8 @@ import (
 type coverage struct {
 	prover  *Prover
 	private bool
+	// relayed is set if the sources are relays, not those of the claim.
+	relayed bool
 	needs   []bounds
 	works   []bounds
 	parts   []part
@@ -39,7 +41,8 @@ type part struct {
 func (p *Prover) reach(c Claim, private bool) (Result, error) {
 	c.From.Members = slices.DeleteFunc(slices.Clone(c.From.Members), func(m network.Member) bool { return m.Passive })
 	from := p.sources(c.From)
-	cov := p.cover(from, c, private)
+	cov := &coverage{prover: p, private: private}
+	cov.cover(from, c)
 	need, works := unionOf(cov.needs), unionOf(cov.works)
 	var relayed *relayedReach
 	if c.Pivot {
@@ -98,8 +101,8 @@ func nothingToReach(c Claim) Result {
 }
 
 // cover tries every connection from the sources to the claim's destinations.
-func (p *Prover) cover(from []end, c Claim, private bool) *coverage {
-	cov := &coverage{prover: p, private: private}
+func (cov *coverage) cover(from []end, c Claim) {
+	p := cov.prover
 	hosts := p.outside(c.To)
 	for i := range hosts {
 		hosts[i].addrs = network.Common(hosts[i].addrs, network.AllIPv4)
@@ -127,7 +130,6 @@ func (p *Prover) cover(from []end, c Claim, private bool) *coverage {
 	cov.addHosts(inFamily(from, network.AllIPv4), v4, traffic)
 	cov.addHosts(inFamily(from, network.AllIPv6), v6, traffic)
 	cov.addServices(inFamily(from, network.AllIPv4), c)
-	return cov
 }
 
 // inFamily narrows the sources to one address family. A host that has no

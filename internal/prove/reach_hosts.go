@@ -16,7 +16,11 @@ func (cov *coverage) addHosts(from, to []end, traffic packet.Set) {
 		return
 	}
 	p := cov.prover
-	need := needed(from, packetsOf(to, network.Dst), traffic).minus(exactly(selfConnections(from, to)))
+	need := needed(from, packetsOf(to, network.Dst), traffic)
+	selfCounts := !cov.relayed && onlySelf(from, to)
+	if !selfCounts {
+		need = need.minus(exactly(selfConnections(from, to)))
+	}
 	cov.needs = append(cov.needs, need)
 
 	// Whether a doubtful end is part of the claim does not change whether it can be reached.
@@ -24,7 +28,9 @@ func (cov *coverage) addHosts(from, to []end, traffic packet.Set) {
 	if cov.private {
 		sure = slices.DeleteFunc(sure, func(e end) bool { return p.onInternet(e.party) })
 	}
-	direct := p.attempt(from, p.objectiveBy(sure, sure, traffic), true)
+	o := p.objectiveBy(sure, sure, traffic)
+	o.selfCounts = selfCounts
+	direct := p.attempt(from, o, true)
 	cov.works = append(cov.works, direct.arrives)
 	cov.parts = append(cov.parts, part{
 		tokens: need.may,

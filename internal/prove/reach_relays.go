@@ -22,7 +22,9 @@ func (p *Prover) reachByRelays(from []end, c Claim, private bool, gap packet.Set
 			continue
 		}
 		search := p.advance(inFamily([]end{source}, network.AllIPv4), true)
-		search.fromEvery = true
+		if search.fromEvery = true; source.party.Many {
+			search.seen = packet.Set{}
+		}
 		left, err := out.advance(search, c, private, open)
 		if err != nil {
 			return nil, err
@@ -30,7 +32,10 @@ func (p *Prover) reachByRelays(from []end, c Claim, private bool, gap packet.Set
 		works := exactly(open.Minus(left))
 		if !left.Empty() {
 			possible, _ := p.possibleRelays([]end{source})
-			cov := p.cover(possible[1:], c, private)
+			if !source.party.Many || !source.party.Relays {
+				possible = possible[1:] // else one of its hosts may relay for another
+			}
+			cov := p.coverFromRelays(possible, c, private)
 			may := unionOf(cov.works).may.Intersect(left.Free(sourceFields...))
 			works.may = works.may.Union(may.Free(sourceFields...).Intersect(left))
 			if !may.Empty() {
@@ -46,6 +51,12 @@ func (p *Prover) reachByRelays(from []end, c Claim, private bool, gap packet.Set
 	return out, nil
 }
 
+func (p *Prover) coverFromRelays(relays []end, c Claim, private bool) *coverage {
+	cov := &coverage{prover: p, private: private, relayed: true}
+	cov.cover(relays, c)
+	return cov
+}
+
 // advance returns the part of open that no chain of sure connections serves.
 func (out *relayedReach) advance(search *advance, c Claim, private bool, open packet.Set) (packet.Set, error) {
 	p := search.prover
@@ -54,7 +65,7 @@ func (out *relayedReach) advance(search *advance, c Claim, private bool, open pa
 			return open, err
 		}
 		out.proof.Assumptions = append(out.proof.Assumptions, search.rounds[len(search.rounds)-1].attempt.assumptions()...)
-		cov := p.cover(search.frontier, c, private)
+		cov := p.coverFromRelays(search.frontier, c, private)
 		sure := p.certain(unionOf(cov.works).sure, unionOf(cov.needs).may, network.Src).Intersect(open.Free(sourceFields...))
 		if sure.Empty() {
 			continue

@@ -100,7 +100,9 @@ func (p *Prover) trafficStays(c Residency, regions regionSet) (Result, error) {
 		to = slices.Concat(to, p.outside(Side{Internet: true}), p.byAnyName(c.AllowNames))
 	}
 
-	r, err := p.isolate(from, p.escape(to, regions), c.Pivot)
+	o := p.escape(to, regions)
+	o.selfCounts = onlySelf(from, to)
+	r, err := p.isolate(from, o, c.Pivot)
 	if err == nil && c.Pivot && c.To != nil && r.Verdict != Violated {
 		var detour Result
 		detour, err = p.noDetour(from, to, regions)

@@ -148,15 +148,15 @@ func (o option) outcome() (surely, possibly bool) {
 // settle updates the state from its options and reports whether it changed.
 func (s *state) settle() bool {
 	wasSurely, wasPossibly := s.surely, s.possibly
-	s.surely = true
+	always := true
 	for i, o := range s.options {
 		surely, possibly := o.outcome()
-		s.surely = s.surely && surely
+		always = always && surely
 		if possibly && !s.possibly {
 			s.possibly, s.best = true, i
 		}
 	}
-	if s.surely && !wasSurely {
+	if s.surely = always; always && !wasSurely {
 		s.best = len(s.options) - 1 // any will do, and the last rests on no doubt
 	}
 	return s.surely != wasSurely || s.possibly != wasPossibly
