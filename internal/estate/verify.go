@@ -27,7 +27,7 @@ func (e *MismatchError) Error() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "the source in %s does not match the plan:", e.Origin)
 	for _, d := range e.Differences[:min(shown, len(e.Differences))] {
-		fmt.Fprintf(&text, "\n  %s", d)
+		text.WriteString("\n  " + strings.ReplaceAll(d.String(), "\n", `\n`))
 	}
 	if more := len(e.Differences) - shown; more > 0 {
 		fmt.Fprintf(&text, "\n  and %d more", more)
@@ -125,6 +125,9 @@ func (v *verifier) instance() {
 	}
 }
 
+// keptAsWritten lists arguments that hold one of a few words, which no provider translates.
+var keptAsWritten = []string{"access", "action", "direction", "location"}
+
 // checks reports whether a planned value is of a kind that providers leave as it
 // is written. Others they hash, reformat or translate. For an object that exists
 // they may also keep an old value that they deem equivalent.
@@ -142,7 +145,7 @@ func (v *verifier) checks(name string, planned *plan.Value) bool {
 		_, notNumber := strconv.Atoi(planned.Text)
 		isID := strings.HasSuffix(name, "_id") || strings.HasSuffix(name, "_ids")
 		return planned.Text != "" && (name == "name" || isAddress || isID && strings.HasPrefix(planned.Text, "/") ||
-			creates && (isID || notNumber == nil || name == "location" || strings.HasSuffix(name, "_name")))
+			creates && (isID || notNumber == nil || slices.Contains(keptAsWritten, name) || strings.HasSuffix(name, "_name")))
 	}
 }
 

@@ -155,14 +155,23 @@ const MaxText = 16 << 20
 
 // Why explains in one sentence why the value is not wholly known, by its root
 // cause. It quotes no values. It is empty for a known value.
-func (v *Value) Why() string { return v.why(map[*Value]bool{}) }
+func (v *Value) Why() string {
+	// An ID is followed although it is unknown, so any other cause is the likelier one.
+	if why := v.why(map[*Value]bool{}, false); why != "" {
+		return why
+	}
+	return v.why(map[*Value]bool{}, true)
+}
 
-func (v *Value) why(seen map[*Value]bool) string {
+func (v *Value) why(seen map[*Value]bool, lastResort bool) string {
 	if v.IsExact() || seen[v] {
 		return ""
 	}
 	seen[v] = true
 	if v.kind == Symbol {
+		if v.attribute.NeverEmpty() && !lastResort {
+			return ""
+		}
 		return "depends on " + v.attribute.Address() + ", which is known only after apply"
 	}
 	var causes []*Value
@@ -172,12 +181,16 @@ func (v *Value) why(seen map[*Value]bool) string {
 		}
 		causes = v.origin.args
 	}
-	for _, cause := range slices.Concat(causes, v.Items()) {
-		if why := cause.why(seen); why != "" {
+	// A whole resource holds many unknowns that have no part in the value.
+	if lastResort || v.kind != Map || v.Object() == nil {
+		causes = slices.Concat(causes, v.Items())
+	}
+	for _, cause := range causes {
+		if why := cause.why(seen, lastResort); why != "" {
 			return why
 		}
 	}
-	if v.IsUnknown() || v.Has(Open|Unordered) {
+	if lastResort && (v.IsUnknown() || v.Has(Open|Unordered)) {
 		return "depends on the type or order of a collection, which the plan does not record"
 	}
 	return ""

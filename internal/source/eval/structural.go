@@ -24,6 +24,7 @@ const many = math.MaxInt
 var structural = map[string]structuralFunction{
 	"alltrue":      {1, 1, func(args []*value.Value) *value.Value { return decidedBy(false, args[0]) }, false},
 	"anytrue":      {1, 1, func(args []*value.Value) *value.Value { return decidedBy(true, args[0]) }, false},
+	"chunklist":    {2, 2, chunkList, false},
 	"coalesce":     {1, many, coalesce, false},
 	"coalescelist": {1, many, coalesceList, false},
 	"compact":      {1, 1, compact, false},
@@ -38,6 +39,7 @@ var structural = map[string]structuralFunction{
 	"keys":         {1, 1, keys, false},
 	"length":       {1, 1, length, true},
 	"lookup":       {2, 3, lookup, true},
+	"matchkeys":    {3, 3, matchKeys, false},
 	"merge":        {1, many, merge, false},
 	"nonsensitive": {1, 1, unchanged, true},
 	"one":          {1, 1, one, false},

@@ -147,6 +147,35 @@ func slice(args []*value.Value) *value.Value {
 	}
 }
 
+func chunkList(args []*value.Value) *value.Value {
+	list := ordered(args[0])
+	size, known := args[1].Int()
+	if list == nil || !known || size < 1 {
+		return nil
+	}
+	var b builder
+	for chunk := range slices.Chunk(value.Loosen(list).Items(), size) {
+		b.items = append(b.items, value.NewList(chunk, value.Loose))
+	}
+	return b.list()
+}
+
+// matchKeys handles keys that are strings, which need no conversion to be compared.
+func matchKeys(args []*value.Value) *value.Value {
+	items, keys, wanted := ordered(args[0]), ordered(args[1]), ordered(args[2])
+	if items == nil || keys == nil || wanted == nil || items.Len() != keys.Len() ||
+		slices.ContainsFunc(slices.Concat(keys.Items(), wanted.Items()), func(key *value.Value) bool { return key.Kind() != value.String }) {
+		return nil
+	}
+	var b builder
+	for i, item := range value.Loosen(items).Items() {
+		if slices.ContainsFunc(wanted.Items(), func(key *value.Value) bool { return value.Equal(key, keys.Items()[i]) == value.Yes }) {
+			b.items = append(b.items, item)
+		}
+	}
+	return b.list()
+}
+
 // elementAt is element, which takes no sets, so that its list is in order.
 func elementAt(args []*value.Value) *value.Value {
 	list, index := args[0], args[1]
