@@ -41,7 +41,8 @@ func (m *Model) assumptions() ([]azure.Assumption, error) {
 		}
 		stated := azure.Assumption{Name: a.Name, Holds: a.Holds, Prefixes: a.Prefixes}
 		if a.Address != "" {
-			stated.Applies = endpoint.Compile(a.Address).Matches
+			pattern := endpoint.Compile(a.Address)
+			stated.Applies = func(address string) bool { return pattern.MatchesIn(m.estate, address) }
 		}
 		out = append(out, stated)
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/planproof/terraform-provider-planproof/internal/endpoint"
 	"github.com/planproof/terraform-provider-planproof/internal/network"
@@ -23,6 +22,8 @@ type claim struct {
 	absent []network.Evidence
 	// deletedTargets are destinations that the plan deletes.
 	deletedTargets []string
+	// strangers says which endpoints are addresses in none of the plans' networks.
+	strangers []network.Evidence
 }
 
 func (m *Model) resolve(written policy.Claim) (*claim, error) {
@@ -32,15 +33,15 @@ func (m *Model) resolve(written policy.Claim) (*claim, error) {
 		absent, isAbsent := errors.AsType[*endpoint.AbsentError](err)
 		switch {
 		case isAbsent && (len(absent.Deleted) > 0 || c.SkipIfAbsent):
-			c.absent = append(c.absent, network.Evidence{Address: e.Text, Detail: "matches nothing in the plan", Origin: position(e.Pos)})
-			if len(absent.Deleted) > 0 {
-				c.absent[len(c.absent)-1].Detail = absent.Error()
-			}
+			c.absent = append(c.absent, m.about(e, absent.Error()))
 			if attribute == "to" {
 				c.deletedTargets = append(c.deletedTargets, absent.Deleted...)
 			}
 		case err != nil:
 			mistakes = append(mistakes, m.mistake(e.Pos, "%s%s %s %v", c.subject(), attribute, quote(e.Text), err))
+		case m.endpoints.IsStranger(e.Text):
+			// A slip in a range would otherwise give a proof about nothing, in silence.
+			c.strangers = append(c.strangers, m.about(e, "is in no network of the plans, and is taken to be outside them"))
 		}
 	}
 	for _, e := range c.From {
@@ -56,6 +57,10 @@ func (m *Model) resolve(written policy.Claim) (*claim, error) {
 		mistakes = append(mistakes, m.validate(c))
 	}
 	return c, errors.Join(mistakes...)
+}
+
+func (m *Model) about(e policy.Endpoint, detail string) network.Evidence {
+	return network.Evidence{Address: m.redactor.Text(e.Text), Detail: detail, Origin: position(e.Pos)}
 }
 
 // quote does not escape, so that an address reads as it does in a report.
@@ -74,13 +79,17 @@ func (m *Model) addData(c *claim, text string) error {
 		return err
 	}
 	before := len(c.data)
+	var holders []endpoint.Match
 	for _, match := range matches {
 		for _, dataCopy := range m.net.Catalogue.Copies(match.Address) {
 			if dataCopy.Doubt == nil {
 				dataCopy.Doubt = match.Doubt
 			}
-			c.data = append(c.data, dataCopy)
+			c.data, holders = append(c.data, dataCopy), append(holders, match)
 		}
+	}
+	if doubt := endpoint.MayBeEmpty(holders); doubt != nil {
+		c.data = append(c.data, network.Copy{Doubt: doubt})
 	}
 	if len(c.data) == before {
 		return fmt.Errorf("matches %s, which has no location and holds no data; name a storage account, a database or the like", matches[0].Address)
@@ -94,10 +103,20 @@ func (m *Model) validate(c *claim) error {
 	if (c.Expect == policy.Reachable || c.Expect == policy.Private) && needsPorts && c.Ports == nil && c.Protocol != policy.ICMP {
 		return m.mistake(c.Pos, "%sneeds ports, since not every destination is a service with a port of its own: add ports = [443], say", c.subject())
 	}
-	if c.Expect != policy.Resident && c.absent == nil && m.outside(c.from) && m.outside(c.to) {
-		return m.mistake(c.Pos, "%s names nothing in the plan at either end, so there is nothing to prove", strings.TrimSuffix(strings.Replace(c.subject(), "--", "the question", 1), ": "))
+	if c.absent != nil || c.To == nil || c.Data != nil || !m.outside(c.from) || !m.outside(c.to) {
+		return nil
 	}
-	return nil
+	const nothing = "names nothing in the plan at either end, so there is nothing to prove; planproof topology lists what it holds"
+	switch {
+	case c.SkipIfAbsent:
+		c.absent = append(c.absent, m.about(c.From[0], nothing))
+		c.from, c.to, c.strangers = prove.Side{}, prove.Side{}, nil
+		return nil
+	case c.Name == "":
+		return m.mistake(c.Pos, "the question %s", nothing)
+	default:
+		return m.mistake(c.Pos, "claim %q %s", c.Name, nothing)
+	}
 }
 
 func (m *Model) outside(s prove.Side) bool {
@@ -113,14 +132,11 @@ func empty(s prove.Side) bool {
 // still fail it, but cannot prove it.
 func (m *Model) decide(c *claim) (report.Verdict, report.Evidence, error) {
 	result, err := m.prove(c)
-	if c.absent == nil {
-		return report.Verdict(result.Verdict.String()), m.evidence(result), err
-	}
 	verdict := report.Verdict(result.Verdict.String())
-	if result.Verdict == prove.Proved {
+	if c.absent != nil && result.Verdict == prove.Proved {
 		verdict, result = report.Skipped, prove.Result{}
 	}
-	result.Notes = slices.Concat(c.absent, result.Notes)
+	result.Notes = slices.Concat(c.absent, c.strangers, result.Notes)
 	return verdict, m.evidence(result), err
 }
 

@@ -1,16 +1,32 @@
 package check
 
 import (
+	"cmp"
+	"slices"
 	"strings"
+	"sync"
 
+	"github.com/planproof/terraform-provider-planproof/internal/estate"
 	"github.com/planproof/terraform-provider-planproof/internal/network"
 	"github.com/planproof/terraform-provider-planproof/internal/policy"
 	"github.com/planproof/terraform-provider-planproof/internal/prove"
+	"github.com/planproof/terraform-provider-planproof/internal/redact"
 	"github.com/planproof/terraform-provider-planproof/internal/report"
 )
 
 // Everything that comes from a plan reaches a report through this file, which
 // is where sensitive values are masked.
+
+func newRedactor(e *estate.Estate) *redact.Redactor {
+	addresses := sync.OnceValue(func() map[string]bool {
+		all := map[string]bool{}
+		for _, r := range slices.Concat(e.Resources(), e.Deleted()) {
+			all[r.Addr.String()], all[r.Addr.Block().String()] = true, true
+		}
+		return all
+	})
+	return redact.New(e.Secrets(), func(address string) bool { return addresses()[address] })
+}
 
 type position policy.Pos
 
@@ -23,8 +39,7 @@ func positionOf(origin network.Origin) (p report.Position) {
 	return p
 }
 
-// address masks a cloud ID or a host name. Terraform lets nothing sensitive
-// into a resource address.
+// address masks a cloud ID, a host name or the name of an inline subnet.
 func (m *Model) address(text string) string {
 	if strings.HasPrefix(text, "/") || strings.HasPrefix(text, "fqdn:") || strings.Contains(text, ".subnet[") {
 		return m.redactor.Text(text)
@@ -46,10 +61,18 @@ func (m *Model) evidence(r prove.Result) report.Evidence {
 	return report.Evidence{
 		Paths:          each(r.Paths, m.path),
 		Assumptions:    r.Assumptions,
-		BlockedBy:      each(r.BlockedBy, m.fact),
-		UnknownBecause: each(r.Doubts, m.doubt),
-		Notes:          each(r.Notes, m.fact),
+		BlockedBy:      m.facts(r.BlockedBy),
+		UnknownBecause: byAddress(each(r.Doubts, m.doubt), func(d report.Doubt) string { return d.Address }),
+		Notes:          m.facts(r.Notes),
 	}
+}
+
+func (m *Model) facts(evidence []network.Evidence) []report.Fact {
+	facts := each(evidence, m.fact)
+	slices.SortStableFunc(facts, func(a, b report.Fact) int {
+		return cmp.Or(cmp.Compare(a.Address, b.Address), cmp.Compare(a.Detail, b.Detail))
+	})
+	return slices.Compact(facts)
 }
 
 func (m *Model) fact(e network.Evidence) report.Fact {
@@ -72,7 +95,10 @@ func (m *Model) path(p prove.Path) report.Path {
 	if pk := p.Packet; pk != nil {
 		out.Packet = &report.Packet{
 			Src: m.redactor.Text(pk.Src.String()), Dst: m.redactor.Text(pk.Dst.String()),
-			Protocol: pk.Protocol.String(), Port: m.redactor.Port(pk.Port), Name: m.redactor.Text(pk.Name),
+			Protocol: pk.Protocol.String(), Port: pk.Port, Name: m.redactor.Text(pk.Name),
+		}
+		if pk.Port != 0 && m.redactor.HidesPort(pk.Port) {
+			out.Packet.Port, out.Packet.PortSensitive = 0, true
 		}
 	}
 	if p.Fix != nil {

@@ -35,7 +35,7 @@ func New(e *estate.Estate, p *policy.Policy) (*Model, error) {
 	if p == nil {
 		p = &policy.Policy{OnUnknown: policy.LevelError}
 	}
-	m := &Model{estate: e, policy: p, redactor: redact.New(e.Secrets())}
+	m := &Model{estate: e, policy: p, redactor: newRedactor(e)}
 	assumptions, err := m.assumptions()
 	if err != nil {
 		return nil, err
@@ -69,7 +69,7 @@ func (m *Model) inputs(remarks ...string) report.Inputs {
 	stacks := m.estate.Stacks()
 	for _, stack := range stacks {
 		in.Plans = append(in.Plans, report.Plan{Name: stack.Name, Source: stack.SourceDir, Errored: stack.Errored})
-		for _, note := range stack.Notes {
+		for _, note := range slices.Concat(stack.Notes, caveats(stack)) {
 			if len(stacks) > 1 {
 				note = stack.Name + ": " + note
 			}
@@ -77,13 +77,26 @@ func (m *Model) inputs(remarks ...string) report.Inputs {
 		}
 	}
 	slices.SortStableFunc(in.Plans, func(a, b report.Plan) int { return strings.Compare(a.Name, b.Name) })
-	in.Remarks = m.texts(slices.Concat(in.Remarks, m.remarks, remarks))
+	in.Remarks = slices.Compact(slices.Sorted(slices.Values(m.texts(slices.Concat(in.Remarks, m.remarks, remarks)))))
 	return in
+}
+
+// caveats say how an input differs from the whole plan that a user takes it for.
+func caveats(stack estate.StackInfo) []string {
+	switch {
+	case stack.IsState:
+		// It is what terraform show -json prints when the plan's name is left out.
+		return []string{"this is a state, not a plan, so the answers are about what exists and no change is checked"}
+	case stack.Incomplete && !stack.Errored:
+		return []string{"the plan leaves changes out, as after -target, so what it skips is taken as it is in the state"}
+	}
+	return nil
 }
 
 // mistake is an error in planproof.hcl, or on the command line if pos is empty.
 func (m *Model) mistake(pos policy.Pos, format string, args ...any) error {
-	message := m.redactor.Text(fmt.Sprintf(format, args...))
+	// Errors are printed line by line, so a name from a plan must not hold a line break.
+	message := report.Escape(m.redactor.Text(fmt.Sprintf(format, args...)))
 	if pos.File != "" {
 		message = pos.String() + ": " + message
 	}

@@ -60,6 +60,7 @@ func (m *Model) Reach(q Question) (*report.Reach, error) {
 		}
 	case prove.Unknown:
 	}
+	isolation.Notes = slices.Concat(c.strangers, isolation.Notes)
 	r.Evidence = m.evidence(isolation)
 	return r, nil
 }

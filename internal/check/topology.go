@@ -11,7 +11,7 @@ import (
 // Topology returns the network that was understood, and what was not.
 func (m *Model) Topology() *report.Topology {
 	t := m.net.Catalogue.Topology()
-	gaps := append(t.Gaps, undecided(m.errored()).Doubts...)
+	gaps := slices.Concat(t.Gaps, undecided(m.errored()).Doubts)
 	for _, premise := range m.net.Premises {
 		if premise.Doubt != nil {
 			gaps = append(gaps, *premise.Doubt)

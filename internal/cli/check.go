@@ -2,10 +2,13 @@ package cli
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/planproof/terraform-provider-planproof/internal/check"
+	"github.com/planproof/terraform-provider-planproof/internal/report"
 )
 
 const firstClaim = `  assert "web_cannot_reach_db" {
@@ -41,7 +44,7 @@ func checkCommand(streams Streams) *cobra.Command {
 		case err != nil:
 			return err
 		case p == nil:
-			return fmt.Errorf("nothing to check: there is no %s here; pass --config FILE, or write one with a claim such as\n\n%s", defaultConfig, firstClaim)
+			return noConfig(plans[0])
 		case len(p.Claims) == 0:
 			return fmt.Errorf("%s: %w; add a claim such as\n\n%s", p.File, check.ErrNoClaims, firstClaim)
 		}
@@ -53,7 +56,20 @@ func checkCommand(streams Streams) *cobra.Command {
 		if err := o.write(r); err != nil || r.Passed {
 			return err
 		}
+		if o.toFile() {
+			// A CI log would otherwise show a failure and nothing else.
+			fmt.Fprintln(streams.Err, "planproof: the check failed; the report is in", report.Escape(o.output))
+		}
 		return errFailed
 	}
 	return cmd
+}
+
+func noConfig(plan string) error {
+	const cause = "nothing to check: there is no " + defaultConfig + " here"
+	beside := filepath.Join(filepath.Dir(plan), defaultConfig)
+	if _, err := os.Stat(beside); err == nil {
+		return fmt.Errorf("%s; for the one beside the plan, pass --config %s", cause, beside)
+	}
+	return fmt.Errorf("%s; pass --config FILE, or write one with a claim such as\n\n%s", cause, firstClaim)
 }

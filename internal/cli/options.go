@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,11 +35,11 @@ func (o *options) command(cmd *cobra.Command) *cobra.Command {
 		if o.format, err = report.ParseFormat(o.formatName); err != nil {
 			return fmt.Errorf("--format: %w", err)
 		}
-		return nil
+		return o.spareInputs(append([]string{cmp.Or(o.config, defaultConfig), o.source}, args...))
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&o.config, "config", "", "the `FILE` of claims and assumptions (default: ./"+defaultConfig+" if present)")
-	flags.StringVar(&o.source, "source", "", "the Terraform source, as `DIR|PLANFILE|none` (default: found beside the plan or in the working directory)")
+	flags.Var((*onceFlag)(&o.config), "config", "the `FILE` of claims and assumptions (default: ./"+defaultConfig+" if present)")
+	flags.Var((*onceFlag)(&o.source), "source", "the Terraform source, as `DIR|PLANFILE|none` (default: found beside the plan or in the working directory)")
 	flags.StringVar(&o.terraform, "terraform", "", "the `PATH` of the Terraform that opens saved plans (default: terraform, or else tofu)")
 	flags.StringVar(&o.formatName, "format", string(report.Text), "the `FORMAT` of the report: text or json")
 	flags.StringVar(&o.output, "output", "", "write the report to `FILE`, not to standard output")

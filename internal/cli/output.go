@@ -13,14 +13,27 @@ import (
 	"github.com/planproof/terraform-provider-planproof/internal/report"
 )
 
+func (o *options) toFile() bool { return o.output != "" && o.output != "-" }
+
+// spareInputs refuses to write the report over a file that the run reads.
+func (o *options) spareInputs(paths []string) error {
+	if output, err := os.Stat(o.output); err == nil && o.toFile() && output.Mode().IsRegular() {
+		for _, path := range paths {
+			if input, err := os.Stat(path); err == nil && os.SameFile(input, output) {
+				return fmt.Errorf("--output: the report would overwrite %s, which this run reads; name another file", path)
+			}
+		}
+	}
+	return nil
+}
+
 // write renders the whole result before any of it is written.
 func (o *options) write(result report.Result) error {
-	toFile := o.output != "" && o.output != "-"
-	text, err := report.Render(result, o.format, !toFile && wantsColour(o.streams.Out))
+	text, err := report.Render(result, o.format, !o.toFile() && wantsColour(o.streams.Out))
 	if err != nil {
 		return err
 	}
-	if !toFile {
+	if !o.toFile() {
 		_, err = o.streams.Out.Write(text)
 		return err
 	}
@@ -36,7 +49,7 @@ func (o *options) write(result report.Result) error {
 
 func wantsColour(w io.Writer) bool {
 	f, ok := w.(*os.File)
-	return ok && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(f.Fd())) //nolint:gosec // a descriptor fits an int
+	return ok && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(f.Fd()))
 }
 
 // replaceFile writes a file whole or not at all.

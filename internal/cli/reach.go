@@ -49,7 +49,7 @@ CIDR, "internet" or fqdn:NAME. reach is not a gate: every answer exits with 0.`,
 	flags.StringArrayVar(&f.from, "from", nil, "the source `ENDPOINT`; may be repeated")
 	flags.StringArrayVar(&f.to, "to", nil, "the destination `ENDPOINT`; may be repeated")
 	flags.StringVar(&f.protocol, "protocol", string(policy.Any), "the `PROTOCOL`: tcp, udp, icmp or any")
-	flags.StringVar(&f.ports, "ports", "", "a `LIST` of ports, such as 443,6000-6010 (default: all)")
+	flags.Var((*onceFlag)(&f.ports), "ports", "a `LIST` of ports, such as 443,6000-6010 (default: all)")
 	flags.StringVar(&f.mode, "mode", string(policy.Routed), "the `MODE`: routed, or pivot to let each host reached open new connections")
 	return cmd
 }

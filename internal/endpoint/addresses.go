@@ -13,7 +13,29 @@ import (
 // addAddresses adds whoever may have an address in the range.
 func (r *Resolver) addAddresses(side *prove.Side, span netipx.IPRange, role Role) error {
 	wanted := []netipx.IPRange{span}
-	before := len(side.Members) + len(side.Doubts)
+	holders := r.holders(wanted, role)
+	inEstate := len(holders.Doubts) > 0 || slices.ContainsFunc(holders.Members, func(m network.Member) bool { return m.Party != r.net.External })
+	if !inEstate {
+		if deleted := r.deletedHolders(wanted); deleted != nil || holders.Members == nil {
+			return &AbsentError{Deleted: deleted}
+		}
+	}
+	side.Members, side.Doubts = append(side.Members, holders.Members...), append(side.Doubts, holders.Doubts...)
+	return nil
+}
+
+// IsStranger reports whether the text is a private range in none of the estate's networks.
+func (r *Resolver) IsStranger(text string) bool {
+	span, ok := network.ParseRange(text)
+	if !ok {
+		return false
+	}
+	holders := r.holders([]netipx.IPRange{span}, Destination)
+	return len(holders.Doubts) == 0 && len(holders.Members) == 1 && holders.Members[0].Party == r.net.External
+}
+
+func (r *Resolver) holders(wanted []netipx.IPRange, role Role) *prove.Side {
+	side := &prove.Side{}
 	for _, party := range r.net.Parties() {
 		common := network.Common(party.Addrs, wanted)
 		if common == nil || role == Source && party.Start == nil {
@@ -21,6 +43,14 @@ func (r *Resolver) addAddresses(side *prove.Side, span netipx.IPRange, role Role
 		}
 		switch {
 		case party.ID == r.net.Literal:
+			if role != Source {
+				common = network.Subtract(common, r.doorAddresses())
+			}
+			if len(common) > 0 {
+				side.Members = append(side.Members, network.Member{Party: party.ID, Addrs: common})
+			}
+		case party.Kind == network.Outsider && party.Single() && network.IsSingle(wanted):
+			// The platform's own addresses count only for a claim about nothing else.
 			side.Members = append(side.Members, network.Member{Party: party.ID, Addrs: common})
 		case party.ID == r.net.External:
 			r.addExternal(side, network.Subtract(common, r.net.Spaces))
@@ -33,15 +63,24 @@ func (r *Resolver) addAddresses(side *prove.Side, span netipx.IPRange, role Role
 			side.Members = append(side.Members, memberAt(party, common, wanted))
 		}
 	}
-	if len(side.Members)+len(side.Doubts) == before {
-		return &AbsentError{}
+	return side
+}
+
+// doorAddresses returns the known addresses that lead to hosts of the estate,
+// and so belong to no stranger.
+func (r *Resolver) doorAddresses() []netipx.IPRange {
+	var out []netipx.IPRange
+	for _, party := range r.net.Parties() {
+		if party.Kind == network.Door && party.Single() && (party.LeadsAnywhere || len(party.LeadsTo) > 0) {
+			out = append(out, party.Addrs...)
+		}
 	}
-	return nil
+	return out
 }
 
 func memberAt(party *network.Party, common, wanted []netipx.IPRange) network.Member {
 	m := network.Member{Party: party.ID, Addrs: common}
-	m.Passive = party.Kind == network.PrivateEndpoint && !(party.Single() && network.IsSingle(wanted))
+	m.Passive = party.Kind == network.PrivateEndpoint && (!party.Single() || !network.IsSingle(wanted))
 	if !party.Many && len(network.Subtract(party.Addrs, common)) > 0 {
 		m.Doubt = &network.Doubt{
 			Address: party.Evidence.Address, Origin: party.Evidence.Origin,

@@ -10,7 +10,6 @@ import (
 
 	"github.com/planproof/terraform-provider-planproof/internal/estate"
 	"github.com/planproof/terraform-provider-planproof/internal/network"
-	"github.com/planproof/terraform-provider-planproof/internal/policy"
 	"github.com/planproof/terraform-provider-planproof/internal/prove"
 )
 
@@ -22,25 +21,6 @@ const (
 	Source Role = iota
 	Destination
 )
-
-// AbsentError says that an endpoint matches nothing. A claim is never true
-// because it is empty, so the caller must fail or skip it.
-type AbsentError struct {
-	// Deleted lists what it matched before the plans delete it.
-	Deleted []string
-	// Near holds addresses that it may be a slip for.
-	Near []string
-}
-
-func (e *AbsentError) Error() string {
-	switch {
-	case len(e.Deleted) > 0:
-		return "matches only what the plan deletes"
-	case len(e.Near) > 0:
-		return "matches nothing in the plan; did you mean " + strings.Join(e.Near, " or ") + "?"
-	}
-	return "matches nothing in the plan; planproof topology lists what it holds"
-}
 
 // Resolver resolves endpoints in one estate.
 type Resolver struct {
@@ -71,14 +51,17 @@ func (r *Resolver) Add(side *prove.Side, text string, role Role) error {
 	if err != nil {
 		return err
 	}
-	usable := false
+	var usable []Match
 	for _, m := range matches {
-		if e := r.net.Catalogue.Entity(m.Address); e != nil {
-			usable = addEntity(side, e, nil, role, m.Doubt) || usable
+		if e := r.net.Catalogue.Entity(m.Address); e != nil && addEntity(side, e, nil, role, m.Doubt) {
+			usable = append(usable, m)
 		}
 	}
-	if !usable {
+	if usable == nil {
 		return unusable(matches, role)
+	}
+	if doubt := MayBeEmpty(usable); doubt != nil {
+		side.Doubts = append(side.Doubts, doubt)
 	}
 	return nil
 }
@@ -125,6 +108,9 @@ func (r *Resolver) addName(side *prove.Side, name string, role Role) error {
 	e, face := r.net.Catalogue.ByName(name)
 	switch {
 	case e == nil:
+		if deleted := r.deleted(func(res *estate.Resource) bool { return answeredTo(res, name) }); deleted != nil {
+			return &AbsentError{Deleted: deleted}
+		}
 		side.Names = append(side.Names, name)
 	case role == Source:
 		return errors.New("is a name that the plan holds, and a name opens no connections; name the resource")
@@ -139,6 +125,15 @@ type Match struct {
 	Address string
 	// Doubt is set if it only may match.
 	Doubt *network.Doubt
+}
+
+// MayBeEmpty returns a doubt if none of the matches is sure. They may then all
+// fall away at apply, and a claim is never true because it is empty.
+func MayBeEmpty(matches []Match) *network.Doubt {
+	if len(matches) == 0 || slices.ContainsFunc(matches, func(m Match) bool { return m.Doubt == nil }) {
+		return nil
+	}
+	return matches[0].Doubt
 }
 
 // Resources returns what an address pattern, a tag or a cloud resource ID names.
@@ -164,7 +159,7 @@ func (r *Resolver) Resources(text string) ([]Match, error) {
 	if parts := r.net.Catalogue.Parts(); len(parts) > 0 && !strings.HasPrefix(text, "tag:") {
 		pattern := Compile(text)
 		for _, address := range parts {
-			if pattern.Matches(address) {
+			if pattern.MatchesIn(r.estate, address) {
 				out = append(out, Match{Address: address})
 			}
 		}
@@ -172,30 +167,5 @@ func (r *Resolver) Resources(text string) ([]Match, error) {
 	if out != nil {
 		return out, nil
 	}
-
-	absent := &AbsentError{}
-	for _, res := range r.estate.Deleted() {
-		if matches, _ := matcher(res); matches {
-			absent.Deleted = append(absent.Deleted, res.Address)
-		}
-	}
-	if absent.Deleted == nil {
-		absent.Near = policy.Suggest(text, r.vocabulary(text))
-	}
-	return nil, absent
-}
-
-// vocabulary returns what the user may have meant to write.
-func (r *Resolver) vocabulary(text string) []string {
-	words := append(r.net.Catalogue.Parts(), "internet")
-	for _, res := range r.estate.Resources() {
-		switch {
-		case strings.HasPrefix(text, "tag:"):
-			words = append(words, tagsOf(res)...)
-		case !res.Data:
-			words = append(words, res.Address, res.Addr.Block().String())
-		}
-	}
-	slices.Sort(words)
-	return slices.Compact(words)
+	return nil, r.absent(text, matcher)
 }

@@ -12,8 +12,10 @@ import (
 // all its instances, a module means all that is in it, and * is any run of
 // characters. Where stacks share an address, "stack:" in front picks one.
 type Pattern struct {
-	text  string
-	stack string
+	text string
+	// stack is nil if any will do, and local is the text that follows it.
+	stack *regexp.Regexp
+	local string
 	re    *regexp.Regexp
 	// needles are pieces that every match holds, to spare most addresses the regexp.
 	needles []string
@@ -21,14 +23,15 @@ type Pattern struct {
 
 const anyKey = `(?:\[(?:\d+|"(?:[^"\\]|\\.)*")\])?`
 
-var stackPrefix = regexp.MustCompile(`^([^\s:\["]+):(.*)$`)
+var stackPrefix = regexp.MustCompile(`^([^:\["]+):(.*)$`)
 
 // Compile makes a pattern. Text that is no address matches only itself.
 func Compile(text string) *Pattern {
 	p := &Pattern{text: text}
 	if m := stackPrefix.FindStringSubmatch(text); m != nil {
-		p.stack, text = m[1], m[2]
+		p.stack, text = whole(glob(m[1])), m[2]
 	}
+	p.local = text
 	var re strings.Builder
 	steps := splitSteps(text)
 	for i, step := range steps {
@@ -46,15 +49,19 @@ func Compile(text string) *Pattern {
 			re.WriteString(glob("[" + key))
 		}
 		if p.needles = append(p.needles, strings.Split(name, "*")...); keyed && !strings.Contains(key, "*") {
-			p.needles = append(p.needles, step)
+			p.needles = append(p.needles, "["+key)
 		}
 	}
-	if n := len(steps); n%2 == 0 && steps[n-2] == "module" {
-		re.WriteString(`\..*`)
+	if n := len(steps); n > 1 && steps[n-2] == "module" {
+		re.WriteString(`(?:\..*)?`)
 	}
-	// Bytes that are not UTF-8 would not compile, and are in no address.
-	p.re = regexp.MustCompile("(?s)^" + strings.ToValidUTF8(re.String(), "\uFFFD") + "$")
+	p.re = whole(re.String())
 	return p
+}
+
+func whole(expression string) *regexp.Regexp {
+	// Bytes that are not UTF-8 would not compile, and are in no address.
+	return regexp.MustCompile("(?s)^" + strings.ToValidUTF8(expression, "\uFFFD") + "$")
 }
 
 // splitSteps splits at the dots that are not inside a key.
@@ -78,16 +85,21 @@ func glob(text string) string {
 	return strings.ReplaceAll(regexp.QuoteMeta(text), `\*`, ".*")
 }
 
-// Matches reports whether the pattern covers an address as reports print it.
-func (p *Pattern) Matches(address string) bool {
+// MatchesIn reports whether the pattern covers a resource of an estate, or a
+// part of one, given its address as reports print it.
+func (p *Pattern) MatchesIn(e *estate.Estate, address string) bool {
 	if address == p.text {
 		return true
 	}
 	if m := stackPrefix.FindStringSubmatch(address); m != nil {
-		return (p.stack == "" || p.stack == m[1]) && p.matches(m[2])
+		return p.inStack(m[1]) && p.matches(m[2])
 	}
-	return p.matches(address)
+	return p.matches(address) && (p.stack == nil || slices.ContainsFunc(e.Resources(), func(res *estate.Resource) bool {
+		return strings.HasPrefix(address+".", res.Address+".") && p.inStack(res.Stack)
+	}))
 }
+
+func (p *Pattern) inStack(name string) bool { return p.stack == nil || p.stack.MatchString(name) }
 
 func (p *Pattern) matches(address string) bool {
 	return p.mayMatch(address) && p.re.MatchString(address)
@@ -97,16 +109,16 @@ func (p *Pattern) mayMatch(address string) bool {
 	return !slices.ContainsFunc(p.needles, func(needle string) bool { return !strings.Contains(address, needle) })
 }
 
-// MatchesResource is Matches for a resource. A data source must be asked for by
+// MatchesResource is MatchesIn for a resource. A data source must be asked for by
 // name: a module or a wildcard means what the plans manage.
 func (p *Pattern) MatchesResource(res *estate.Resource) bool {
 	if res.Address == p.text {
 		return true
 	}
-	if !p.mayMatch(res.Address) || p.stack != "" && p.stack != res.Stack {
+	if !p.mayMatch(res.Address) || !p.inStack(res.Stack) {
 		return false
 	}
-	if res.Data && !strings.Contains("."+strings.TrimPrefix(p.text, p.stack+":"), ".data."+res.Type) {
+	if res.Data && !strings.Contains("."+p.local, ".data."+res.Type) {
 		return false
 	}
 	return p.re.MatchString(res.Addr.String())

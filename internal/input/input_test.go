@@ -75,7 +75,7 @@ func TestLoad(t *testing.T) {
 		{name: "a mismatch beside the plan is passed over", cwd: "stack", plans: "../edited/plan.json", want: `plan from "." []; ` + wired},
 		{name: "standard input", plans: "-", source: "stack", stdin: "stack/plan.json", want: `stdin from "stack" []; ` + wired},
 		{name: "none", plans: "stack/plan.json", source: "none", want: `plan from "" []`},
-		{name: "no source anywhere", plans: "hub.plan.json.gz", want: `hub from "" []`},
+		{name: "no source anywhere", plans: "hub.plan.json.gz", want: `hub from "" [no source was found`},
 		{name: "state", plans: "state.json", source: "stack", want: `state from "" []`},
 		{name: "saved plan", plans: "stack/tfplan", want: `tfplan from "stack/tfplan" []; ` + wired + "stack/main.tf:4"},
 		{name: "saved plan on standard input", cwd: "stack", plans: "-", stdin: "stack/tfplan", want: wired + "main.tf:4"},

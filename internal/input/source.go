@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	noSource    = "none"
-	mismatchFix = "make the plan again from this source, or pass --source with the source that made it (the saved plan holds it), or --source none"
+	noSource     = "none"
+	notFoundNote = "no source was found beside the plan or in the working directory, so wiring is read from the plan's references alone: pass --source DIR"
+	mismatchFix  = "make the plan again from this source, or pass --source with the source that made it (the saved plan holds it), or --source none"
 )
 
 // withSources gives each stack the source that the options ask for.
@@ -120,6 +121,9 @@ func (o Options) findSource(stack *estate.Stack, file *planFile) {
 		if (o.Source == "" || dir != o.abs(o.Source)) && use(source.LoadDir(dir, options)) {
 			return
 		}
+	}
+	if notes == nil && stack.Notes == nil {
+		notes = []string{notFoundNote}
 	}
 	stack.Notes = append(stack.Notes, notes...)
 }

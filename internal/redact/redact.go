@@ -2,7 +2,6 @@
 package redact
 
 import (
-	"net/netip"
 	"regexp"
 	"slices"
 	"strconv"
@@ -28,51 +27,38 @@ type Redactor struct {
 	// long holds the long secrets by their first bytes, and short the others.
 	long  map[string][]string
 	short map[string]bool
-	// ranges are the secrets that are addresses. A counter-example picks an
-	// address from inside a range, which would give the range away.
-	ranges []netip.Prefix
-	ports  map[uint16]bool
+	numbers
+	isResource func(address string) bool
 }
 
-// New returns a redactor for the secrets.
-func New(secrets []string) *Redactor {
-	r := &Redactor{long: map[string][]string{}, short: map[string]bool{}, ports: map[uint16]bool{}}
+// New returns a redactor for the secrets. It leaves alone the addresses that
+// isResource accepts: Terraform lets nothing sensitive into one, and a gap in an
+// address that is printed elsewhere would tell the secret that it happens to hold.
+func New(secrets []string, isResource func(address string) bool) *Redactor {
+	r := &Redactor{long: map[string][]string{}, short: map[string]bool{}, isResource: isResource}
 	for _, secret := range secrets {
-		secret = lower(strings.TrimSpace(secret))
-		if slices.Contains(vocabulary, secret) {
+		secret = strings.TrimSpace(secret)
+		if slices.Contains(vocabulary, lower(secret)) {
 			continue
 		}
-		// Reports print regions without their spaces.
-		for _, form := range slices.Compact([]string{secret, strings.ReplaceAll(secret, " ", "")}) {
-			if len(form) >= anywhere {
-				r.long[form[:anywhere]] = append(r.long[form[:anywhere]], form)
-			} else if len(form) > 1 {
-				r.short[form] = true
-			}
+		// Reports print regions without their spaces, and names in quotes.
+		quoted := strconv.Quote(secret)
+		for _, form := range slices.Concat([]string{secret, strings.ReplaceAll(secret, " ", ""), quoted[1 : len(quoted)-1]}, r.addNumbers(secret)) {
+			r.add(lower(form))
 		}
-		r.addNumbers(secret)
 	}
-	for _, forms := range r.long {
-		slices.SortFunc(forms, func(a, b string) int { return len(b) - len(a) })
+	for start, forms := range r.long {
+		slices.SortFunc(forms, func(a, b string) int { return strings.Compare(b, a) }) // a secret comes before its prefixes
+		r.long[start] = slices.Compact(forms)
 	}
 	return r
 }
 
-func (r *Redactor) addNumbers(secret string) {
-	if prefix, err := netip.ParsePrefix(secret); err == nil && prefix.Bits() > 0 {
-		r.ranges = append(r.ranges, prefix.Masked())
-	}
-	for bound := range strings.SplitSeq(secret, "-") {
-		if addr, err := netip.ParseAddr(bound); err == nil {
-			r.ranges = append(r.ranges, netip.PrefixFrom(addr, addr.BitLen()))
-		}
-	}
-	if first, last, _ := strings.Cut(secret, "-"); len(secret) <= len("65535-65535") {
-		for _, bound := range []string{first, last} {
-			if port, err := strconv.ParseUint(bound, 10, 16); err == nil {
-				r.ports[uint16(port)], r.short[bound] = true, len(bound) > 1
-			}
-		}
+func (r *Redactor) add(form string) {
+	if len(form) >= anywhere {
+		r.long[form[:anywhere]] = append(r.long[form[:anywhere]], form)
+	} else if len(form) > 1 {
+		r.short[form] = true
 	}
 }
 
@@ -87,34 +73,57 @@ func lower(text string) string {
 	return string(b)
 }
 
-var addresses = regexp.MustCompile(`\b\d{1,3}(?:\.\d{1,3}){3}\b|[0-9a-fA-F]{0,4}(?::[0-9a-fA-F]{0,4}){2,7}`)
-
 // Text returns the text with every secret masked.
 func (r *Redactor) Text(text string) string {
 	if len(r.long)+len(r.short) == 0 {
 		return text
 	}
 	folded := lower(text)
-	var b strings.Builder
-	for i := 0; i < len(text); {
+	var secret [][]int
+	for i := range len(text) {
 		if n := r.secretAt(folded, i); n > 0 {
-			b.WriteString(Mask)
-			i += n
-		} else {
+			secret = append(secret, []int{i, i + n})
+		}
+	}
+	if secret = append(secret, r.addressesIn(text)...); secret == nil {
+		return text
+	}
+
+	public := r.resourcesIn(text)
+	hidden := make([]bool, len(text))
+	for _, s := range secret {
+		if !slices.ContainsFunc(public, func(p []int) bool { return p[0] <= s[0] && s[1] <= p[1] }) {
+			for i := s[0]; i < s[1]; i++ {
+				hidden[i] = true
+			}
+		}
+	}
+	var b strings.Builder
+	for i, hide := range hidden {
+		if !hide {
 			b.WriteByte(text[i])
-			i++
+		} else if i == 0 || !hidden[i-1] {
+			b.WriteString(Mask)
 		}
 	}
-	if r.ranges == nil {
-		return b.String()
-	}
-	return addresses.ReplaceAllStringFunc(b.String(), func(found string) string {
-		addr, err := netip.ParseAddr(found)
-		if err == nil && slices.ContainsFunc(r.ranges, func(p netip.Prefix) bool { return p.Contains(addr) }) {
-			return Mask
+	return b.String()
+}
+
+const step = `[\pL\pN_-]+(?:\[(?:\d+|"(?:[^"\\]|\\.)*")\])?`
+
+var traversal = regexp.MustCompile(step + `(?:\.` + step + `)+`)
+
+// resourcesIn finds the addresses of resources, which an attribute's path may follow.
+func (r *Redactor) resourcesIn(text string) (spans [][]int) {
+	for _, found := range traversal.FindAllStringIndex(text, -1) {
+		for start, end := found[0], found[1]; end > start; end = strings.LastIndexAny(text[:end], ".[") {
+			if r.isResource(text[start:end]) {
+				spans = append(spans, []int{start, end})
+				break
+			}
 		}
-		return found
-	})
+	}
+	return spans
 }
 
 // secretAt returns the length of the secret that starts at i, or 0.
@@ -127,26 +136,23 @@ func (r *Redactor) secretAt(text string, i int) int {
 			}
 		}
 	}
-	// A short secret counts only as a word of its own, and not as a step of an
-	// address such as azurerm_subnet.web or 10.0.0.22.
-	if i > 0 && (isWord(text[i-1]) || text[i-1] == '.' || text[i-1] == '[') {
+	// A short secret counts only as a word of its own, and not as an index or a
+	// part of a number such as 10.0.0.22/24.
+	if i > 0 && (isWord(text[i-1]) || text[i-1] == '[' || i > 1 && joinsDigits(text[i-2:])) {
 		return 0
 	}
 	for n := min(anywhere-1, len(rest)); n > 1; n-- {
-		endsWord := n == len(rest) || !isWord(rest[n]) && (rest[n] != '.' || n+1 == len(rest) || rest[n+1] < '0' || rest[n+1] > '9')
-		if endsWord && r.short[rest[:n]] {
+		if r.short[rest[:n]] && (n == len(rest) || !isWord(rest[n]) && (rest[n] == '/' || !joinsDigits(rest[n-1:]))) {
 			return n
 		}
 	}
 	return 0
 }
 
-func isWord(c byte) bool { return c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' }
-
-// Port returns the port, or 0 if it is a secret or an edge of one.
-func (r *Redactor) Port(port uint16) uint16 {
-	if r.ports[port] {
-		return 0
-	}
-	return port
+func joinsDigits(text string) bool {
+	return len(text) > 2 && isDigit(text[0]) && (text[1] == '.' || text[1] == '/') && isDigit(text[2])
 }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func isWord(c byte) bool { return c == '_' || isDigit(c) || 'a' <= c && c <= 'z' }

@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	"fmt"
+	"unicode/utf16"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -38,22 +39,24 @@ func Render(result Result, format Format, colour bool) ([]byte, error) {
 	}
 	p := &page{colour: colour}
 	result.writeText(p)
-	return p.Bytes(), nil
+	return p.out.Bytes(), nil
 }
 
 // escapeControls writes as \u escapes the characters that JSON allows in a
 // string but that a terminal would act on.
 func escapeControls(out []byte) []byte {
-	unsafe := func(r rune) bool { return r > '~' && r <= 0xffff && !printable(r) }
+	unsafe := func(r rune) bool { return r > '~' && !printable(r) }
 	if !bytes.ContainsFunc(out, unsafe) {
 		return out
 	}
 	var b bytes.Buffer
 	for _, r := range string(out) {
-		if unsafe(r) {
-			fmt.Fprintf(&b, `\u%04x`, r)
-		} else {
+		if !unsafe(r) {
 			b.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&b, `\u%04x`, unit)
 		}
 	}
 	return b.Bytes()

@@ -11,7 +11,7 @@ import (
 // page is text for a terminal. Everything is written through line, which
 // escapes it, so that no name in a plan can move the cursor or forge a line.
 type page struct {
-	bytes.Buffer
+	out    bytes.Buffer
 	colour bool
 }
 
@@ -42,17 +42,17 @@ func (p *page) line(indent int, spans ...span) {
 		if s.text == "" {
 			continue
 		}
-		p.WriteString(gap)
+		p.out.WriteString(gap)
 		if gap = "  "; p.colour && s.style != plain {
-			p.WriteString("\x1b[" + string(s.style) + "m" + Escape(s.text) + "\x1b[0m")
+			p.out.WriteString("\x1b[" + string(s.style) + "m" + Escape(s.text) + "\x1b[0m")
 		} else {
-			p.WriteString(Escape(s.text))
+			p.out.WriteString(Escape(s.text))
 		}
 	}
-	p.WriteByte('\n')
+	p.out.WriteByte('\n')
 }
 
-func (p *page) blank() { p.WriteByte('\n') }
+func (p *page) blank() { p.out.WriteByte('\n') }
 
 func printable(r rune) bool { return unicode.IsGraphic(r) && r != unicode.ReplacementChar }
 

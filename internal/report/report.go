@@ -109,8 +109,9 @@ type Packet struct {
 	Dst      string `json:"dst"`
 	Protocol string `json:"protocol"`
 	// Port is 0 for a protocol that has none, and if it is sensitive.
-	Port uint16 `json:"port"`
-	Name string `json:"name,omitzero"`
+	Port          uint16 `json:"port"`
+	PortSensitive bool   `json:"port_sensitive,omitzero"`
+	Name          string `json:"name,omitzero"`
 }
 
 // Hop is a step of a path.

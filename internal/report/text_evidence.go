@@ -3,9 +3,12 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"net"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/planproof/terraform-provider-planproof/internal/redact"
 )
 
 const (
@@ -42,11 +45,12 @@ func (f Fact) spans() []span {
 
 func (pk *Packet) text() string {
 	to := pk.Dst
-	if pk.Port != 0 {
-		if strings.Contains(to, ":") {
-			to = "[" + to + "]"
+	if pk.Protocol == "tcp" || pk.Protocol == "udp" {
+		port := strconv.Itoa(int(pk.Port))
+		if pk.PortSensitive {
+			port = redact.Mask
 		}
-		to += ":" + strconv.Itoa(int(pk.Port))
+		to = net.JoinHostPort(to, port)
 	}
 	if pk.Name != "" {
 		to += " (" + pk.Name + ")"
@@ -148,9 +152,6 @@ func (p *page) doubts(doubts []Doubt, most int) {
 		for line := range strings.SplitSeq(block, "\n") {
 			p.line(bodyIndent, plain.of(line))
 		}
-	}
-	if blocks != nil {
-		p.blank()
 	}
 }
 
