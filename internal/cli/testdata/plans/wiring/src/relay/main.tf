@@ -1,0 +1,7 @@
+variable "value" {
+  type = object({ id = string, name = string })
+}
+
+output "value" {
+  value = var.value
+}
