@@ -52,6 +52,18 @@ func ProviderMirror(t testing.TB) string {
 	return must(t, FindProviderMirror)
 }
 
+// Goreleaser returns the path of the pinned goreleaser.
+func Goreleaser(t testing.TB) string {
+	t.Helper()
+	return must(t, pinned("goreleaser").find)
+}
+
+// GPG returns the path of the pinned gpg. The rest of GnuPG is in the same folder.
+func GPG(t testing.TB) string {
+	t.Helper()
+	return must(t, pinned("gnupg").find)
+}
+
 func must(t testing.TB, find func() (string, error)) string {
 	t.Helper()
 	path, err := find()
