@@ -9,9 +9,11 @@ import (
 	"github.com/planproof/terraform-provider-planproof/internal/cli"
 )
 
+// version is set by the linker in a release. Other builds report what Go recorded of the module.
+var version = "(devel)"
+
 func main() {
-	version := "(devel)"
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "(devel)" && info.Main.Version != "" {
 		version = info.Main.Version
 	}
 	os.Exit(cli.Run(context.Background(), version, os.Args[1:], cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}))
