@@ -1,16 +1,26 @@
-# Every target does its own set-up. build and demo need only Go; the others also need the tools in
-# internal/testtool/pins.txt, which tools/install-tool finds on PATH or installs from conda-forge.
+# Every target does its own set-up. build, install and demo need only Go; the others also need the tools
+# in internal/testtool/pins.txt, which tools/install-tool finds on PATH or installs from conda-forge.
 
 GO ?= go
 TESTFLAGS ?=
+# The version that install gives the provider. A release takes its own from the tag.
+VERSION = 0.1.0
 
-.PHONY: build demo test lint bench docs docs-check test-tools
+.PHONY: build checker provider install demo test lint bench docs docs-check test-tools
 
-build:
+build: checker provider
+
+checker:
 	$(GO) build -o bin/planproof ./tools/planproof
 
+provider:
+	$(GO) build -o bin/terraform-provider-planproof .
+
+install:
+	GO='$(GO)' tools/install-local '$(VERSION)'
+
 # The demo's estate has two flaws, so planproof must exit with 1.
-demo: build
+demo: checker
 	@echo '$$ cd examples/ai-platform && planproof check plan.json'
 	@cd examples/ai-platform && ../../bin/planproof check plan.json; \
 	status=$$?; [ $$status -eq 1 ] || { echo "demo: planproof exited with $$status, not 1" >&2; exit 1; }
@@ -23,16 +33,17 @@ lint:
 	$(GO) vet ./...
 	$(GO) mod tidy -diff
 	linter=$$(tools/install-tool golangci-lint) && "$$linter" run
+	linter=$$(tools/install-tool actionlint) && "$$linter" .github/workflows/*.yml
 
-bench: build test-tools
+bench: checker test-tools
 	$(GO) test -run '^$$' -bench . -benchmem ./...
 	conftest=$$(tools/install-tool conftest) && $(GO) run ./tools/bench -conftest "$$conftest"
 
 docs:
-	tools/docs
+	GO='$(GO)' tools/docs
 
 docs-check:
-	tools/docs --check
+	GO='$(GO)' tools/docs --check
 
 test-tools:
-	@tools/install-tool terraform opentofu terraform-provider-null >/dev/null
+	@tools/install-tool terraform opentofu terraform-provider-null goreleaser gnupg >/dev/null
