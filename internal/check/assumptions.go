@@ -23,21 +23,28 @@ func assumptionKind(name string) (azure.AssumptionKind, bool) {
 	return kinds[i], true
 }
 
+// ValidateAssumption checks an assume block against the assumptions that exist.
+func ValidateAssumption(a policy.Assume) error {
+	switch kind, ok := assumptionKind(a.Name); {
+	case !ok:
+		return fmt.Errorf("there is no assumption %q; %s", a.Name, nearAssumptions(a.Name))
+	case kind.TakesPrefixes && a.Holds && a.Prefixes == nil:
+		return fmt.Errorf("assume %q needs prefixes: list the ranges that the gateway learns", a.Name)
+	case !kind.TakesPrefixes && a.Prefixes != nil:
+		return fmt.Errorf("assume %q takes no prefixes: remove them", a.Name)
+	case kind.EstateWide && a.Address != "":
+		return fmt.Errorf("assume %q is about the whole estate: remove its address", a.Name)
+	}
+	return nil
+}
+
 // assumptions checks the policy's assume blocks, and puts them in the reader's terms.
 func (m *Model) assumptions() ([]azure.Assumption, error) {
 	var out []azure.Assumption
 	var mistakes []error
 	for _, a := range m.policy.Assumptions {
-		kind, ok := assumptionKind(a.Name)
-		switch {
-		case !ok:
-			mistakes = append(mistakes, m.mistake(a.Pos, "there is no assumption %q; %s", a.Name, nearAssumptions(a.Name)))
-		case kind.TakesPrefixes && a.Holds && a.Prefixes == nil:
-			mistakes = append(mistakes, m.mistake(a.Pos, "assume %q needs prefixes: list the ranges that the gateway learns", a.Name))
-		case !kind.TakesPrefixes && a.Prefixes != nil:
-			mistakes = append(mistakes, m.mistake(a.Pos, "assume %q takes no prefixes: remove them", a.Name))
-		case kind.EstateWide && a.Address != "":
-			mistakes = append(mistakes, m.mistake(a.Pos, "assume %q is about the whole estate: remove its address", a.Name))
+		if err := ValidateAssumption(a); err != nil {
+			mistakes = append(mistakes, m.mistake(a.Pos, "%v", err))
 		}
 		stated := azure.Assumption{Name: a.Name, Holds: a.Holds, Prefixes: a.Prefixes}
 		if a.Address != "" {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/planproof/terraform-provider-planproof/internal/cloud/azure"
 	"github.com/planproof/terraform-provider-planproof/internal/policy"
+	"github.com/planproof/terraform-provider-planproof/internal/prove"
 	"github.com/planproof/terraform-provider-planproof/internal/report"
 )
 
@@ -43,42 +45,56 @@ var ErrNoClaims = errors.New("nothing to check: there is no assert or residency 
 
 // Check runs the gates, or with none given, every gate.
 func (m *Model) Check(gates ...Gate) (*report.Report, error) {
-	if len(m.policy.Claims) == 0 {
+	// Every mistake is reported before anything is proved.
+	claims, err := m.delegated()
+	mistakes := []error{err}
+	for _, written := range m.policy.Claims {
+		c, err := m.resolve(written)
+		claims, mistakes = append(claims, c), append(mistakes, err)
+	}
+	if len(claims) == 0 {
 		return nil, ErrNoClaims
 	}
-	// Every mistake is reported before anything is proved.
-	claims := make([]*claim, len(m.policy.Claims))
-	var mistakes []error
-	for i, written := range m.policy.Claims {
-		var err error
-		claims[i], err = m.resolve(written)
-		mistakes = append(mistakes, err)
-	}
-	errored := m.errored()
-	if err := errors.Join(mistakes...); err != nil && errored == nil {
+	if err := errors.Join(mistakes...); err != nil && m.errored() == nil {
 		return nil, err
 	}
 
-	r := &report.Report{FormatVersion: report.FormatVersion, Passed: errored == nil, Gates: []string{string(Assertions)}}
+	r := &report.Report{FormatVersion: report.FormatVersion, Passed: true, Gates: []string{string(Assertions)}}
 	for _, c := range claims {
-		a := report.Assertion{
-			Name: c.Name, Expect: string(c.Expect), Claim: m.redactor.Text(c.statement()), Level: string(c.Level),
-			Position: report.Position{File: c.Pos.File, Line: c.Pos.Line},
+		a, err := m.assertion(c)
+		if err != nil {
+			return nil, err
 		}
-		var err error
-		if errored != nil {
-			a.Verdict, a.Evidence = report.Unknown, m.evidence(undecided(errored))
-		} else if a.Verdict, a.Evidence, err = m.decide(c); err != nil {
-			return nil, m.mistake(c.Pos, "claim %q: %v; please report this, with the plan if you can", c.Name, err)
-		}
-		a.Fails = errored != nil || c.Level == policy.LevelError &&
-			(a.Verdict == report.Violated || a.Verdict == report.Unknown && m.policy.OnUnknown == policy.LevelError)
 		r.Passed = r.Passed && !a.Fails
 		r.Assertions = append(r.Assertions, a)
 	}
-	slices.SortFunc(r.Assertions, func(a, b report.Assertion) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(r.Assertions, func(a, b report.Assertion) int {
+		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Address, b.Address))
+	})
 	r.Inputs = m.inputs(slices.Concat(m.unread(gates), m.strangeRegions())...)
 	return r, nil
+}
+
+// assertion decides a claim, and whether that fails the gate.
+func (m *Model) assertion(c *claim) (a report.Assertion, err error) {
+	a = report.Assertion{
+		Name: c.Name, Address: c.resource, Expect: string(c.Expect), Claim: m.redactor.Text(c.statement()), Level: string(c.Level),
+		Position: report.Position{File: c.Pos.File, Line: c.Pos.Line},
+	}
+	errored := m.errored()
+	switch doubts := slices.Concat(errored, c.doubts); {
+	case len(doubts) > 0:
+		a.Verdict, a.Evidence = report.Unknown, m.evidence(undecided(doubts))
+	case c.elsewhere:
+		a.Verdict, a.Evidence = report.Skipped, m.evidence(prove.Result{Notes: c.absent})
+	default:
+		if a.Verdict, a.Evidence, err = m.decide(c); err != nil {
+			return a, m.mistake(c.Pos, "claim %q: %v; please report this, with the plan if you can", c.Name, err)
+		}
+	}
+	a.Fails = errored != nil || c.Level == policy.LevelError &&
+		(a.Verdict == report.Violated || a.Verdict == report.Unknown && m.policy.OnUnknown == policy.LevelError)
+	return a, nil
 }
 
 // unread says what was asked for and has not been checked.

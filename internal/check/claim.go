@@ -24,6 +24,13 @@ type claim struct {
 	deletedTargets []string
 	// strangers says which endpoints are addresses in none of the plans' networks.
 	strangers []network.Evidence
+
+	// resource is the address of the planproof_assertion that carries it, if one does.
+	resource string
+	// doubts are the parts of it that are not known before apply.
+	doubts []*network.Doubt
+	// elsewhere is set if the provider proves it, about a topology of its own.
+	elsewhere bool
 }
 
 func (m *Model) resolve(written policy.Claim) (*claim, error) {
@@ -38,7 +45,7 @@ func (m *Model) resolve(written policy.Claim) (*claim, error) {
 				c.deletedTargets = append(c.deletedTargets, absent.Deleted...)
 			}
 		case err != nil:
-			mistakes = append(mistakes, m.mistake(e.Pos, "%s%s %s %v", c.subject(), attribute, quote(e.Text), err))
+			mistakes = append(mistakes, &ClaimError{attribute, e.Text, m.mistake(e.Pos, "%s%s %s %v", c.subject(), attribute, quote(e.Text), err)})
 		case m.endpoints.IsStranger(e.Text):
 			// A slip in a range would otherwise give a proof about nothing, in silence.
 			c.strangers = append(c.strangers, m.about(e, "is in no network of the plans, and is taken to be outside them"))
@@ -101,7 +108,8 @@ func (m *Model) addData(c *claim, text string) error {
 func (m *Model) validate(c *claim) error {
 	needsPorts := c.to.Internet || len(c.to.Names) > 0 || slices.ContainsFunc(c.to.Members, func(member network.Member) bool { return !member.Passive })
 	if (c.Expect == policy.Reachable || c.Expect == policy.Private) && needsPorts && c.Ports == nil && c.Protocol != policy.ICMP {
-		return m.mistake(c.Pos, "%sneeds ports, since not every destination is a service with a port of its own: add ports = [443], say", c.subject())
+		return &ClaimError{Attribute: "to", Err: m.mistake(c.Pos,
+			"%sneeds ports, since not every destination is a service with a port of its own: add ports = [443], say", c.subject())}
 	}
 	if c.absent != nil || c.To == nil || c.Data != nil || !m.outside(c.from) || !m.outside(c.to) {
 		return nil
@@ -115,7 +123,7 @@ func (m *Model) validate(c *claim) error {
 	case c.Name == "":
 		return m.mistake(c.Pos, "the question %s", nothing)
 	default:
-		return m.mistake(c.Pos, "claim %q %s", c.Name, nothing)
+		return &ClaimError{Attribute: "to", Err: m.mistake(c.Pos, "claim %q %s", c.Name, nothing)}
 	}
 }
 

@@ -3,9 +3,11 @@ package check
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/planproof/terraform-provider-planproof/internal/network"
 	"github.com/planproof/terraform-provider-planproof/internal/report"
+	"github.com/planproof/terraform-provider-planproof/internal/rules"
 )
 
 // Topology returns the network that was understood, and what was not.
@@ -26,6 +28,7 @@ func (m *Model) Topology() *report.Topology {
 	return &report.Topology{
 		FormatVersion: report.FormatVersion,
 		Inputs:        m.inputs(),
+		Findings:      each(rules.Network(m.net, m.prover), m.finding),
 		NotUnderstood: each(gaps, m.doubt),
 		Networks:      byAddress(each(t.Networks, m.network), func(n report.Network) string { return n.Address }),
 		Peerings: byAddress(each(t.Peerings, func(p network.PeeringView) report.Peering {
@@ -37,6 +40,15 @@ func (m *Model) Topology() *report.Topology {
 			}
 		}), func(s report.Service) string { return s.Address }),
 	}
+}
+
+func (m *Model) finding(f network.Finding) report.Finding {
+	out := report.Finding{Rule: f.Rule, Address: m.address(f.Address), Status: "fail", Message: f.Message, Position: positionOf(f.Origin)}
+	if d := f.Doubt; d != nil {
+		out.Status, out.Message = "unknown", "it is not known whether "+strings.SplitN(f.Message, ": ", 2)[0]+", since "+d.Address+" "+d.Detail
+	}
+	out.Message = m.redactor.Text(out.Message)
+	return out
 }
 
 func (m *Model) network(n network.NetworkView) report.Network {

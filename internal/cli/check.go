@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -22,7 +23,7 @@ func checkCommand(streams Streams) *cobra.Command {
 	var only []string
 	cmd := o.command(&cobra.Command{
 		Use:   "check PLAN...",
-		Short: "Prove the claims in planproof.hcl",
+		Short: "Prove the claims in planproof.hcl and in the plan",
 		Example: `  terraform show -json tfplan | planproof check -
   planproof check tfplan
   planproof check plan.json --source infra --format json --output report.json`,
@@ -40,17 +41,16 @@ func checkCommand(streams Streams) *cobra.Command {
 			return err
 		}
 		m, err := o.model(cmd.Context(), plans, p)
-		switch {
-		case err != nil:
-			return err
-		case p == nil:
-			return noConfig(plans[0])
-		case len(p.Claims) == 0:
-			return fmt.Errorf("%s: %w; add a claim such as\n\n%s", p.File, check.ErrNoClaims, firstClaim)
-		}
-
-		r, err := m.Check(gates...)
 		if err != nil {
+			return err
+		}
+		r, err := m.Check(gates...)
+		switch empty := errors.Is(err, check.ErrNoClaims); {
+		case empty && p == nil:
+			return noConfig(plans[0])
+		case empty:
+			return fmt.Errorf("%s: %w; add a claim such as\n\n%s", p.File, err, firstClaim)
+		case err != nil:
 			return err
 		}
 		if err := o.write(r); err != nil || r.Passed {

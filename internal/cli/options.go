@@ -27,12 +27,13 @@ type options struct {
 }
 
 // command returns a command that takes PLANs and the common flags.
-func (o *options) command(cmd *cobra.Command) *cobra.Command {
+func (o *options) command(cmd *cobra.Command, moreFormats ...report.Format) *cobra.Command {
+	formats := append(report.Formats{report.Text, report.JSON}, moreFormats...)
 	cmd.Args = func(cmd *cobra.Command, args []string) (err error) {
 		if len(args) == 0 {
 			return fmt.Errorf("no plan given; pass a file, or pipe one in: terraform show -json tfplan | %s -", cmd.CommandPath())
 		}
-		if o.format, err = report.ParseFormat(o.formatName); err != nil {
+		if o.format, err = formats.Parse(o.formatName); err != nil {
 			return fmt.Errorf("--format: %w", err)
 		}
 		return o.spareInputs(append([]string{cmp.Or(o.config, defaultConfig), o.source}, args...))
@@ -41,7 +42,7 @@ func (o *options) command(cmd *cobra.Command) *cobra.Command {
 	flags.Var((*onceFlag)(&o.config), "config", "the `FILE` of claims and assumptions (default: ./"+defaultConfig+" if present)")
 	flags.Var((*onceFlag)(&o.source), "source", "the Terraform source, as `DIR|PLANFILE|none` (default: found beside the plan or in the working directory)")
 	flags.StringVar(&o.terraform, "terraform", "", "the `PATH` of the Terraform that opens saved plans (default: terraform, or else tofu)")
-	flags.StringVar(&o.formatName, "format", string(report.Text), "the `FORMAT` of the report: text or json")
+	flags.StringVar(&o.formatName, "format", string(report.Text), "the `FORMAT` of the report: "+formats.String())
 	flags.StringVar(&o.output, "output", "", "write the report to `FILE`, not to standard output")
 	return cmd
 }

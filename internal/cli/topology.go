@@ -1,6 +1,10 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/planproof/terraform-provider-planproof/internal/report"
+)
 
 func topologyCommand(streams Streams) *cobra.Command {
 	o := &options{streams: streams}
@@ -15,5 +19,5 @@ func topologyCommand(streams Streams) *cobra.Command {
 			}
 			return o.write(m.Topology())
 		},
-	})
+	}, report.Mermaid)
 }

@@ -18,6 +18,10 @@ type Catalogue interface {
 	// Parts lists the addresses of entities that are not resources of their
 	// own, such as the subnets written inside a network.
 	Parts() []string
+	// Findings returns the flaws that show without following packets.
+	Findings() []Finding
+	// RuleLists returns every filter's rules, once for each place that it is used.
+	RuleLists() []RuleList
 	// Topology describes what was understood, and what was not.
 	Topology() Topology
 }

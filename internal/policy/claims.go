@@ -51,8 +51,8 @@ func (p *parser) residency(name string, b *body) {
 	c := p.claim(name, b)
 	c.Expect = Resident
 	c.Data = endpoints(b, "data")
-	c.Regions = list(b, "regions", region)
-	c.AllowFQDNs = list(b, "allow_fqdns", fqdn)
+	c.Regions = list(b, "regions", textAs(ParseRegion))
+	c.AllowFQDNs = list(b, "allow_fqdns", textAs(ParseFQDN))
 	for _, attr := range []string{"to", "allow_fqdns"} {
 		if b.has(attr) && !b.has("from") {
 			b.add(b.at(attr), `%s is about traffic, and without "from" none is checked; add "from", or remove %[1]q`, attr)
@@ -83,21 +83,22 @@ func ports(v cty.Value) ([]PortRange, error) {
 
 var regionPattern = regexp.MustCompile(`^[a-z0-9-]+$`)
 
-// region makes one name of "UAE North" and "uaenorth", as Azure does.
-var region = textAs(func(s string) (string, error) {
+// ParseRegion makes one name of "UAE North" and "uaenorth", as Azure does.
+func ParseRegion(s string) (string, error) {
 	name := strings.ToLower(strings.Join(strings.Fields(s), ""))
 	if !regionPattern.MatchString(name) {
 		return "", fmt.Errorf(`%q is not a region; write each one in full as its own item, such as ["uaenorth", "UAE Central"]`, s)
 	}
 	return name, nil
-})
+}
 
 var fqdnPattern = regexp.MustCompile(`^(\*|(\*\.?)?[a-z0-9_-]+(\.[a-z0-9_-]+)*)$`)
 
-var fqdn = textAs(func(s string) (string, error) {
+// ParseFQDN reads a host name, which may begin with *.
+func ParseFQDN(s string) (string, error) {
 	name := strings.TrimSuffix(strings.ToLower(s), ".")
 	if !fqdnPattern.MatchString(name) {
 		return "", fmt.Errorf(`%q is not a host name; write one with no scheme, port or path and a * only in front, such as "*.example.com"`, s)
 	}
 	return name, nil
-})
+}

@@ -24,7 +24,7 @@ func (p *parser) rule(name string, b *body) {
 		r.Tags = list(b, "tags", text)
 	case "allowed-regions":
 		requireIfOn(`["uaenorth"]`, "regions")
-		r.Regions = list(b, "regions", region)
+		r.Regions = list(b, "regions", textAs(ParseRegion))
 	case "gpu-capacity":
 		r.MIGStrategy = single(b, "mig_strategy", "", keyword("single", "mixed"))
 	}

@@ -54,8 +54,10 @@ func (p *Prover) alike(id network.PartyID, f packet.Field) packet.Set {
 func (p *Prover) publicClosed(c Claim) (Result, error) {
 	var public []end
 	for _, sm := range c.To.Services {
-		for _, face := range sm.facesInUse() {
-			if face.Public != network.Nobody {
+		// A management name behind the same endpoint must be closed too.
+		inUse := sm.facesInUse()
+		for _, face := range sm.faces() {
+			if face.Public != network.Nobody && (len(face.Private) > 0 || slices.Contains(inUse, face)) {
 				public = append(public, p.member(network.Member{Party: face.Public, Doubt: sm.Doubt}))
 			}
 		}

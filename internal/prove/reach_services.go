@@ -175,6 +175,11 @@ func (cov *coverage) refuteLookup(l *lookup, sent trace.Packet, dialled []end) (
 		}
 		r.Paths[0].Packet.Name = l.face.Host
 		r.Paths[0] = r.Paths[0].lookingUp(&l.answer)
+		// Where there is a private endpoint, being sent elsewhere is the likelier cause.
+		missed := !slices.ContainsFunc(l.face.Private, func(m network.Member) bool { return m.Party == r.Paths[0].Packet.DstParty })
+		if len(l.face.Private) > 0 && missed && l.answer.Evidence.Fix != "" {
+			r.Paths[0].Fix, r.BlockedBy = &l.answer.Evidence, append(r.BlockedBy, l.answer.Evidence)
+		}
 		r.Assumptions = append(r.Assumptions, l.answer.Assumes...)
 		return r, nil
 	}

@@ -3,6 +3,8 @@ package report
 import (
 	"bytes"
 	"fmt"
+	"slices"
+	"strings"
 	"unicode/utf16"
 
 	"github.com/go-json-experiment/json"
@@ -16,14 +18,27 @@ type Format string
 const (
 	Text Format = "text"
 	JSON Format = "json"
+	// Mermaid is for a topology only.
+	Mermaid Format = "mermaid"
 )
 
-// ParseFormat reads the name of a format.
-func ParseFormat(name string) (Format, error) {
-	if f := Format(name); f == Text || f == JSON {
-		return f, nil
+// Formats are those that a command can write.
+type Formats []Format
+
+// Parse reads the name of one of the formats.
+func (all Formats) Parse(name string) (Format, error) {
+	if !slices.Contains(all, Format(name)) {
+		return "", fmt.Errorf("there is no format %q; use %s", name, all)
 	}
-	return "", fmt.Errorf("there is no format %q; use text or json", name)
+	return Format(name), nil
+}
+
+func (all Formats) String() string {
+	names := make([]string, len(all))
+	for i, f := range all {
+		names[i] = string(f)
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
 }
 
 // Result is what a command answers.
@@ -36,6 +51,9 @@ func Render(result Result, format Format, colour bool) ([]byte, error) {
 	if format == JSON {
 		out, err := json.Marshal(result, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
 		return append(escapeControls(out), '\n'), err
+	}
+	if t, ok := result.(*Topology); ok && format == Mermaid {
+		return []byte(t.Mermaid()), nil
 	}
 	p := &page{colour: colour}
 	result.writeText(p)

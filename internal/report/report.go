@@ -52,6 +52,8 @@ const (
 type Assertion struct {
 	Name    string  `json:"name"`
 	Verdict Verdict `json:"verdict"`
+	// Address is that of the planproof_assertion that carries the claim, if one does.
+	Address string `json:"address,omitzero"`
 	// Expect is the kind of claim, and Claim the claim in words.
 	Expect string `json:"expect"`
 	Claim  string `json:"claim"`

@@ -22,25 +22,36 @@ func (r *Report) writeText(p *page) {
 		return cmp.Or(cmp.Compare(slices.Index(byUrgency, a.Verdict), slices.Index(byUrgency, b.Verdict)), cmp.Compare(a.Line, b.Line))
 	})
 	for _, a := range claims {
-		label := strings.ToUpper(string(a.Verdict))
-		if !a.Fails && (a.Verdict == Violated || a.Verdict == Unknown) {
-			label += " (warning)"
-		}
 		p.blank()
-		p.line(0, verdictStyles[a.Verdict].of(label), bold.of(a.Name), faint.of(a.text()))
-		p.field("claim", plain.of(a.Claim))
-		switch a.Verdict {
-		case Violated:
-			p.paths(a.Paths, 1)
-		case Proved:
-			p.routes(a.Paths)
-			p.blockers(a.BlockedBy, 3)
-		case Unknown:
-			p.doubts(a.UnknownBecause, 8)
-		case Skipped:
-		}
-		p.caveats(a.Evidence)
+		a.writeText(p)
 	}
+}
+
+func (a Assertion) writeText(p *page) {
+	label := strings.ToUpper(string(a.Verdict))
+	if !a.Fails && (a.Verdict == Violated || a.Verdict == Unknown) {
+		label += " (warning)"
+	}
+	p.line(0, verdictStyles[a.Verdict].of(label), bold.of(a.Name), plain.of(a.Address), faint.of(a.text()))
+	p.field("claim", plain.of(a.Claim))
+	switch a.Verdict {
+	case Violated:
+		p.paths(a.Paths, 1)
+	case Proved:
+		p.routes(a.Paths)
+		p.blockers(a.BlockedBy, 3)
+	case Unknown:
+		p.doubts(a.UnknownBecause, 8)
+	case Skipped:
+	}
+	p.caveats(a.Evidence)
+}
+
+// Explanation returns the claim's part of the text report.
+func (a Assertion) Explanation() string {
+	p := &page{}
+	a.writeText(p)
+	return strings.TrimRight(p.out.String(), "\n")
 }
 
 func (r *Report) writeHeadline(p *page) {

@@ -47,6 +47,14 @@ func (t *Topology) writeText(p *page) {
 		}
 	}
 
+	for i, f := range t.Findings {
+		if i == 0 {
+			p.blank()
+			p.line(0, yellow.of("Findings"))
+		}
+		p.line(2, plain.of(f.Rule), bold.of(f.Address), plain.of(f.Message), faint.of(f.text()))
+	}
+
 	for i, d := range t.NotUnderstood {
 		if i == 0 {
 			p.blank()

@@ -6,8 +6,19 @@ type Topology struct {
 	Networks      []Network `json:"networks"`
 	Peerings      []Peering `json:"peerings"`
 	Services      []Service `json:"services"`
+	Findings      []Finding `json:"findings"`
 	NotUnderstood []Doubt   `json:"not_understood"`
 	Inputs
+}
+
+// Finding is a flaw that a rule has found.
+type Finding struct {
+	Rule    string `json:"rule"`
+	Address string `json:"address"`
+	// Status is "fail", or "unknown" if an unknown could change the answer.
+	Status  string `json:"status"`
+	Message string `json:"message"`
+	Position
 }
 
 // Network is a virtual network. Its region is empty if it is not known.

@@ -64,7 +64,8 @@ func withoutKeys(p addrs.Path) string {
 }
 
 // referencesOf lists what a plan would for an argument. Blocks that the provider
-// declares as one attribute have their references merged, but for dynamic ones.
+// declares as one attribute have their references merged, but for dynamic ones
+// and for the blocks inside them.
 func referencesOf(argument *Argument) (references []addrs.Path, ok bool) {
 	if len(argument.Blocks) == 0 {
 		for _, traversal := range argument.Expr.Variables() {
@@ -78,6 +79,9 @@ func referencesOf(argument *Argument) (references []addrs.Path, ok bool) {
 	}
 	for _, block := range staticBlocks(argument) {
 		for _, name := range slices.Sorted(maps.Keys(block.Body.Arguments)) {
+			if len(block.Body.Arguments[name].Blocks) > 0 {
+				continue
+			}
 			nested, ok := referencesOf(block.Body.Arguments[name])
 			if !ok {
 				return nil, false

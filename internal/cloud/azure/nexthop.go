@@ -59,6 +59,9 @@ func (r *reader) nextHop(v *vnet, address estate.Node, side network.Side) *netwo
 }
 
 func (r *reader) forwarderAt(v *vnet, address estate.Node, side network.Side) (forwarder, bool) {
+	if h := r.declaredHops[address]; h != nil {
+		return forwarder{subnet: h.subnet, stage: r.appliance(h, side)}, true
+	}
 	if addr, ok := addressOf(address); ok {
 		return r.forwarderWith(v, addr, side)
 	}

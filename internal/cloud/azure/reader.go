@@ -48,6 +48,9 @@ type reader struct {
 	// retired holds, by type, the old objects that the plans delete or replace.
 	retired map[string][]*estate.Resource
 
+	// declaredHops gives the next hops that a design names by workload.
+	declaredHops map[estate.Node]*host
+
 	world     world
 	tags      tagIndex
 	resolvers resolverIndex
@@ -58,7 +61,10 @@ type reader struct {
 // Read models the Azure resources of the estate. It never fails: what it cannot
 // read becomes a doubt on the claims that it could touch.
 func Read(e *estate.Estate, assumptions []Assumption) *network.Network {
-	r := newReader(e, assumptions)
+	return newReader(e, assumptions).read()
+}
+
+func (r *reader) read() *network.Network {
 	for _, step := range []func(){
 		r.readVNets,
 		r.readOutsiders,

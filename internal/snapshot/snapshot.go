@@ -1,0 +1,82 @@
+// Package snapshot packs a topology's inputs into one string.
+//
+// Terraform may run each data source and resource in a process of its own, and
+// they share only attribute values. So the provider's model is its inputs, and
+// whoever receives it reads them again.
+package snapshot
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/planproof/terraform-provider-planproof/internal/check"
+	"github.com/planproof/terraform-provider-planproof/internal/design"
+	"github.com/planproof/terraform-provider-planproof/internal/input"
+	"github.com/planproof/terraform-provider-planproof/internal/policy"
+)
+
+// Snapshot is the inputs of a topology. It has a Design or Plans.
+type Snapshot struct {
+	Design *design.Design `json:"design,omitzero"`
+	// Plans are plans or states as JSON, and Source the folder of their source, if any.
+	Plans  []string `json:"plans,omitempty"`
+	Source string   `json:"source,omitempty"`
+
+	Assumptions []policy.Assume `json:"assumptions,omitempty"`
+}
+
+const (
+	// prefix holds the format's version. States keep these strings, so every
+	// version that has been released must stay readable.
+	prefix = "planproof:1:"
+	// mostBytes bounds what a model may unpack to, far above any real plan.
+	mostBytes = 1 << 30
+)
+
+// Encode returns the same string for the same inputs.
+func (s *Snapshot) Encode() (string, error) {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	if err := errors.Join(json.MarshalWrite(w, s, json.Deterministic(true)), w.Close()); err != nil {
+		return "", err
+	}
+	return prefix + base64.StdEncoding.EncodeToString(packed.Bytes()), nil
+}
+
+// Decode reads what Encode wrote. Its errors never quote the text, which may hold secrets.
+func Decode(text string) (*Snapshot, error) {
+	payload, ok := strings.CutPrefix(text, prefix)
+	if !ok && strings.HasPrefix(text, "planproof:") {
+		return nil, errors.New("this model was made by a newer version of the provider; upgrade the provider")
+	}
+	s := &Snapshot{}
+	if r, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(payload))); ok && err == nil &&
+		json.UnmarshalRead(io.LimitReader(r, mostBytes), s) == nil && (s.Design != nil || s.Plans != nil) {
+		return s, nil
+	}
+	return nil, errors.New("this is not the model of a planproof_topology; pass data.planproof_topology.NAME.model as it is")
+}
+
+// Open reads the inputs.
+func (s *Snapshot) Open() (*check.Model, error) {
+	p := &policy.Policy{OnUnknown: policy.LevelError, Assumptions: s.Assumptions}
+	if s.Design != nil {
+		return check.NewDesign(s.Design, p)
+	}
+	texts := make([]input.Text, len(s.Plans))
+	for i, plan := range s.Plans {
+		texts[i] = input.Text{Name: fmt.Sprintf("plan%d", i), Content: []byte(plan)}
+	}
+	e, err := input.FromTexts(texts, s.Source)
+	if err != nil {
+		return nil, err
+	}
+	return check.New(e, p)
+}
