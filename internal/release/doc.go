@@ -1,0 +1,3 @@
+// Package release has only tests. They follow the provider from this source tree into a user's
+// `terraform init`, both as a signed release and through `make install`.
+package release
