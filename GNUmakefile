@@ -46,4 +46,4 @@ docs-check:
 	GO='$(GO)' tools/docs --check
 
 test-tools:
-	@tools/install-tool terraform opentofu terraform-provider-null goreleaser gnupg >/dev/null
+	@tools/install-tool terraform opentofu terraform-provider-null terraform-provider-azurerm goreleaser gnupg >/dev/null

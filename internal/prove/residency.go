@@ -69,7 +69,7 @@ func (s regionSet) hold(c network.Copy) Result {
 	case c.Anywhere || len(abroad) > 0:
 		where := cmp.Or(strings.Join(abroad, ", "), "any region of the cloud")
 		path := Path{
-			Summary: fmt.Sprintf("Data goes to %s, outside %s.", where, s),
+			Summary: fmt.Sprintf("%s takes data to %s, outside %s.", c.Evidence.Address, where, s),
 			Hops:    []Hop{{Evidence: c.Evidence, Blocks: true}},
 		}
 		if c.Evidence.Fix != "" {

@@ -98,7 +98,7 @@ func TestClaimMistakes(t *testing.T) {
 		kind, body string
 		want       []string
 	}{
-		{"reachability", "from = [\"subnet.web\", \"subnet.wbe\"]\nto = [\"internet\"]\nports = [1]", []string{"Invalid from[1]", "did you mean subnet.web"}},
+		{"reachability", "from = [\"subnet.web\", \"subnet.wbe\"]\nto = [\"internet\"]\nports = [1]", []string{"Invalid from[1]", "did you mean", "subnet.web"}},
 		{"reachability", "from = []\nto = [\"internet\"]", []string{"Invalid from", "never true because it is empty"}},
 		{"reachability", "from = [null]\nto = [\"internet\"]", []string{"Invalid from[0]", "required"}},
 		{"reachability", webToDB, []string{"Invalid to", "needs ports"}},

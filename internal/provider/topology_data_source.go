@@ -88,7 +88,7 @@ func readTopology(raw tftypes.Value, diags *diag.Diagnostics) (*snapshot.Snapsho
 		if err := check.ValidateAssumption(a); err != nil && v.raw.IsFullyKnown() && !diags.HasError() {
 			v.fail("%v", err)
 		}
-		s.Assumptions = append(s.Assumptions, a)
+		s.Assumptions = append(s.Assumptions, snapshot.Assumption{Name: a.Name, Holds: a.Holds, Address: a.Address, Prefixes: a.Prefixes})
 	}
 
 	// An input that is unknown may turn out to be null.

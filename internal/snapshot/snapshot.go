@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/netip"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -29,7 +30,15 @@ type Snapshot struct {
 	Plans  []string `json:"plans,omitempty"`
 	Source string   `json:"source,omitempty"`
 
-	Assumptions []policy.Assume `json:"assumptions,omitempty"`
+	Assumptions []Assumption `json:"assumptions,omitempty"`
+}
+
+// Assumption is an assume block.
+type Assumption struct {
+	Name     string         `json:"name"`
+	Holds    bool           `json:"holds"`
+	Address  string         `json:"address,omitempty"`
+	Prefixes []netip.Prefix `json:"prefixes,omitempty"`
 }
 
 const (
@@ -66,7 +75,10 @@ func Decode(text string) (*Snapshot, error) {
 
 // Open reads the inputs.
 func (s *Snapshot) Open() (*check.Model, error) {
-	p := &policy.Policy{OnUnknown: policy.LevelError, Assumptions: s.Assumptions}
+	p := &policy.Policy{OnUnknown: policy.LevelError}
+	for _, a := range s.Assumptions {
+		p.Assumptions = append(p.Assumptions, policy.Assume{Name: a.Name, Holds: a.Holds, Address: a.Address, Prefixes: a.Prefixes})
+	}
 	if s.Design != nil {
 		return check.NewDesign(s.Design, p)
 	}

@@ -52,6 +52,12 @@ func ProviderMirror(t testing.TB) string {
 	return must(t, FindProviderMirror)
 }
 
+// AzureMirror returns a folder for `terraform init -plugin-dir` that holds hashicorp/azurerm.
+func AzureMirror(t testing.TB) string {
+	t.Helper()
+	return must(t, pinned("terraform-provider-azurerm").find)
+}
+
 // Goreleaser returns the path of the pinned goreleaser.
 func Goreleaser(t testing.TB) string {
 	t.Helper()
