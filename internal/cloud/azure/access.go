@@ -2,7 +2,6 @@ package azure
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/planproof/terraform-provider-planproof/internal/estate"
 	"github.com/planproof/terraform-provider-planproof/internal/network"
@@ -18,6 +17,8 @@ type access struct {
 	subnets []choice[*subnet]
 	// allAzure admits every address of Azure, other customers' too (AZ-76).
 	allAzure flag
+	// separate holds the rules that are each a resource of their own.
+	separate []access
 	// restrictions are an app's rules, which are ordered and can deny.
 	restrictions []restriction
 	// unknown is set if it may hold anything else.
@@ -34,21 +35,6 @@ type restriction struct {
 func (r *reader) publicEndpoint(f *face) *network.Stage {
 	svc, a := f.service, f.access
 	return &network.Stage{Place: svc.region, Build: func() []network.Rule {
-		at := func(origin network.Origin, detail string, leverage network.Leverage, fix string) *network.Evidence {
-			return fixable(&network.Evidence{Kind: network.HopService, Address: svc.address, Origin: origin, Detail: detail}, leverage, fix)
-		}
-		origin, theSwitch := svc.origin, svc.origin
-		if a.origin.Resource() != nil {
-			origin = a.origin
-		}
-		if svc.foreign == nil {
-			theSwitch = svc.resource.Attr("public_network_access_enabled")
-		}
-		turnOff := "turn public network access off on " + svc.address
-		admit := func(when *network.Match, detail, fix string) network.Rule {
-			return network.Rule{When: when, Action: network.Deliver, Evidence: at(origin, detail, network.Decisive, fix)}
-		}
-
 		var rules []network.Rule
 		if svc.sideDoor != nil {
 			rules = append(rules, network.Rule{When: network.Maybe(svc.sideDoor), Action: network.Deliver})
@@ -57,23 +43,65 @@ func (r *reader) publicEndpoint(f *face) *network.Stage {
 			rules = append(rules, anything(svc.tainted, network.Rule{Action: network.Deliver})...)
 		}
 		rules = append(rules,
-			network.Block(svc.enabled.not().match(), at(theSwitch, "has public network access off", network.Decisive,
-				"give "+svc.address+" a private endpoint that the source resolves, or turn its public access on")),
-			network.Block(network.Not(f.accepts()), nil))
-		rules = append(rules, anything(cmp.Or(svc.opaque(), a.unknown), network.Rule{Action: network.Deliver})...)
+			network.Block(svc.enabled.not().match(), svc.switchedOff()),
+			network.Block(network.Not(f.accepts(f.kind.redirects)), svc.evidence(network.HopService, "does not listen on that port")))
+		rules = append(rules, anything(cmp.Or(svc.opaque(), a.unknown, r.azapiChild(svc.resource, azapiAccessRules)), network.Rule{Action: network.Deliver})...)
 
 		var runs []ranked
 		for _, rule := range a.restrictions {
 			runs = append(runs, r.restrict(svc, rule))
 		}
-		return append(slices.Concat(rules, inOrder(runs)),
-			admit(a.open.match(), "has public network access on, and its firewall admits everyone", turnOff+", or make its firewall deny by default"),
-			admit(r.fromSubnets(a.subnets), "lists the source's subnet in its firewall", "remove the subnet from the firewall of "+svc.address),
-			admit(r.fromAddresses(svc, a.ips), "lists the source's public address in its firewall", "remove the address from the firewall of "+svc.address),
-			admit(network.AllOf(a.allAzure.match(), r.fromAzure(a.origin)), "admits all of Azure, other customers included", "remove the rule for 0.0.0.0 from "+svc.address),
-			network.Block(nil, at(origin, "has a firewall that does not list the source", network.Decisive,
-				"list the source's subnet in the firewall of "+svc.address+", and give that subnet the matching service endpoint")))
+		rules = append(rules, inOrder(runs)...)
+
+		open := f.decision(a, "has public network access on, and its firewall admits everyone", "turn public network access off on "+svc.address+", or give it a firewall that denies by default")
+		if f.kind.suffix == scmSuffix {
+			open = f.decision(a, "has an SCM site that admits everyone", "set scm_use_main_ip_restriction = true or scm_ip_restriction_default_action = \"Deny\" on "+svc.address)
+		}
+		rules = append(rules, network.Rule{When: a.open.match(), Action: network.Deliver, Evidence: open})
+		for _, list := range append([]access{a}, a.separate...) {
+			rules = append(rules, r.admitListed(f, list)...)
+		}
+
+		fix := "list the source's public address in the firewall of " + svc.address + ", or give it a private endpoint"
+		if svc.kind.endpoint != "" && svc.kind.tag != "azurecontainerregistry" {
+			fix = "list the source in the firewall of " + svc.address + ": a subnet needs a service endpoint that covers it too"
+		}
+		return append(rules, network.Block(nil, f.decision(a, "has a firewall that does not admit the source", fix)))
 	}}
+}
+
+// switchedOff is the evidence for a service that has no public access.
+func (svc *service) switchedOff() *network.Evidence {
+	why := svc.evidence(network.HopService, "has public network access off")
+	if svc.foreign == nil {
+		why.Origin = either(svc.resource.Root(), "public_network_access", "private_cluster_enabled", "public_network_access_enabled")
+	}
+	return fixable(why, network.Decisive, "reach "+svc.address+" through a private endpoint that the source resolves, or turn its public access on")
+}
+
+// decision is the evidence for what a firewall decides. It names the resource
+// that writes the firewall, where that is not the service.
+func (f *face) decision(a access, detail, fix string) *network.Evidence {
+	why := f.service.evidence(network.HopService, detail)
+	if writer := a.origin.Resource(); writer != nil {
+		if why.Origin = a.origin; writer != f.service.resource {
+			why.Detail += " (" + writer.Address + ")"
+		}
+	}
+	return fixable(why, network.Decisive, fix)
+}
+
+// admitListed returns the rules for the sources that a firewall lists.
+func (r *reader) admitListed(f *face, a access) []network.Rule {
+	svc := f.service
+	admit := func(when *network.Match, detail, what string) network.Rule {
+		return network.Rule{When: when, Action: network.Deliver, Evidence: f.decision(a, detail, "remove "+what+" from the firewall of "+svc.address)}
+	}
+	return []network.Rule{
+		admit(r.fromSubnets(a.subnets), "lists the source's subnet in its firewall", "the subnet"),
+		admit(r.fromAddresses(svc, a.ips), "lists the source's public address in its firewall", "the address"),
+		admit(network.AllOf(a.allAzure.match(), r.fromAzure(a.origin)), "admits all of Azure, other customers included", "the rule for 0.0.0.0"),
+	}
 }
 
 func (r *reader) restrict(svc *service, rule restriction) ranked {

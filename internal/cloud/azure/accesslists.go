@@ -28,17 +28,21 @@ func (r *reader) readAccessLists() {
 		case "cognitive_account", "ai_services":
 			acl, _ := block(res.Attr("network_acls"))
 			a = r.listAccess(acl, []estate.Node{acl.Attr("ip_rules")}, fields(acl.Attr("virtual_network_rules"), "subnet_id"))
+			svc.noteTrusted(isOneOf(acl.Attr("bypass"), false, "azureservices"))
 		case "search_service":
+			svc.noteTrusted(isOneOf(res.Attr("network_rule_bypass_option"), false, "azureservices"))
 			a = r.addressesOnly(res.Attr("allowed_ips"))
 		case "kubernetes_cluster":
 			a = r.apiServerAccess(svc)
 		case "container_registry":
+			svc.noteTrusted(isOneOf(res.Attr("network_rule_bypass_option"), true, "azureservices"))
 			acl, _ := block(res.Attr("network_rule_set"))
 			a = r.listAccess(acl, fields(acl.Attr("ip_rule"), "ip_range"), fields(acl.Attr("virtual_network"), "subnet_id"))
 		case "servicebus_namespace", "eventhub_namespace":
 			a = r.namespaceAccess(svc, rules[svc])
 		case "cosmosdb_account":
 			a = r.cosmosAccess(res)
+			svc.noteTrusted(boolean(res.Attr("network_acl_bypass_for_azure_services"), false))
 		case "mssql_server", "postgresql_flexible_server", "mysql_flexible_server", "redis_cache":
 			a = r.serverAccess(svc, rules[svc])
 		case "app_configuration":
@@ -77,7 +81,7 @@ func (r *reader) separateRules() map[*service][]child {
 			}
 			for _, svc := range r.services.candidates(c) {
 				if svc.kind == kind {
-					out[svc] = append(out[svc], child{res.Root(), res, c.doubt})
+					out[svc] = append(out[svc], child{node: res.Root(), resource: res, doubt: c.doubt})
 				}
 			}
 		}
@@ -162,7 +166,7 @@ func (r *reader) storageAccess(svc *service, separate []child) access {
 	return a
 }
 
-// noteTrusted records the exception that survives turning public access off (AZ-77).
+// noteTrusted records an exception that may survive turning public access off (AZ-77).
 func (svc *service) noteTrusted(trusted flag) {
 	if trusted.on {
 		svc.model.Notes = append(svc.model.Notes, *svc.evidence(network.HopService, "also admits trusted Azure services, which are not a source that a claim can name"))
@@ -182,6 +186,7 @@ func (r *reader) namespaceAccess(svc *service, separate []child) access {
 	} else if known, more := items(acl.Attr("ip_rules")); more != nil && len(known) == 0 {
 		a.open = a.open.or(perhaps(more))
 	}
+	svc.noteTrusted(boolean(either(acl, "trusted_services_allowed", "trusted_service_access_enabled"), false))
 	if second := acl.Attr("public_network_access_enabled"); !unset(second) && boolean(second, true) != svc.enabled {
 		svc.enabled = perhaps(doubtAt(second, "differs from the namespace's own public_network_access_enabled, and either may win"))
 	}
@@ -192,14 +197,7 @@ func (r *reader) cosmosAccess(res *estate.Resource) access {
 	filter := res.Attr("ip_range_filter")
 	a := r.addressesOnly(filter)
 	if text, ok := filter.Text(); ok && text != "" { // azurerm 3 has one comma-separated string
-		a = access{origin: filter, ips: addressList{written: true}}
-		for entry := range strings.SplitSeq(text, ",") {
-			if parsed, ok := network.ParseRange(entry); ok {
-				a.ips.ranges = append(a.ips.ranges, parsed)
-			} else {
-				a.unknown = doubtOf(filter)
-			}
-		}
+		a = access{origin: filter, ips: r.joinedAddresses(filter)}
 	}
 	a.allAzure = flag{on: slices.Contains(a.ips.ranges, allAzureRange)}
 	if len(a.ips.later) > 0 {
@@ -218,37 +216,59 @@ func (r *reader) cosmosAccess(res *estate.Resource) access {
 
 var allAzureRange = network.Only(netip.IPv4Unspecified())[0]
 
-// serverAccess reads rules that are each a resource with a first and a last address.
+// serverAccess reads rules that are each a resource, with a subnet or a first and a last address.
 func (r *reader) serverAccess(svc *service, rules []child) access {
 	a := access{open: flag{on: len(rules) == 0 && svc.resource.Type == "azurerm_redis_cache"}}
+	// Without the policy, it is not known which ports a client needs (AZ-82).
+	a.unknown = isOneOf(svc.resource.Attr("connection_policy"), false, "proxy").doubt
 	for _, rule := range rules {
-		a.origin = rule.node
-		if rule.doubt != nil {
-			a.open = a.open.or(perhaps(rule.doubt))
-			continue
-		}
-		if id := rule.node.Attr("subnet_id"); !unset(id) {
-			a.subnets = append(a.subnets, r.subnets.resolve(id))
-			continue
-		}
-		first, last := either(rule.node, "start_ip_address", "start_ip"), either(rule.node, "end_ip_address", "end_ip")
-		from, knownFrom := addressOf(first)
-		to, knownTo := addressOf(last)
-		_, isRef := first.Ref()
-		switch span := netipx.IPRangeFrom(from, to); {
-		case knownFrom && knownTo && span == allAzureRange:
-			a.allAzure = flag{on: true}
-		case knownFrom && knownTo && span.IsValid():
-			a.ips.written, a.ips.ranges = true, append(a.ips.ranges, span)
-		case isRef && first.Identity() == last.Identity():
-			a.ips.written, a.ips.later = true, append(a.ips.later, first)
-		case knownFrom:
-			a.open = a.open.or(perhaps(doubtOf(last)))
-		default:
-			a.open = a.open.or(perhaps(doubtOf(first)))
+		one, doubt := r.serverRule(rule.node)
+		if doubt = cmp.Or(rule.doubt, doubt); doubt != nil {
+			a.open = a.open.or(perhaps(doubt))
+		} else {
+			a.separate = append(a.separate, one)
 		}
 	}
 	return a
+}
+
+func (r *reader) serverRule(rule estate.Node) (access, *network.Doubt) {
+	a := access{origin: rule}
+	if id := rule.Attr("subnet_id"); !unset(id) {
+		a.subnets = append(a.subnets, r.subnets.resolve(id))
+		return a, nil
+	}
+	first, last := either(rule, "start_ip_address", "start_ip"), either(rule, "end_ip_address", "end_ip")
+	from, knownFrom := addressOf(first)
+	to, knownTo := addressOf(last)
+	_, isRef := first.Ref()
+	switch span := netipx.IPRangeFrom(from, to); {
+	case knownFrom && knownTo && span == allAzureRange:
+		a.allAzure = flag{on: true}
+	case knownFrom && knownTo && span.IsValid():
+		a.ips = addressList{written: true, ranges: []netipx.IPRange{span}}
+	case isRef && first.Identity() == last.Identity():
+		a.ips = r.addressList(first)
+	case knownFrom:
+		return a, doubtOf(last)
+	default:
+		return a, doubtOf(first)
+	}
+	return a, nil
+}
+
+// joinedAddresses reads a list that may be written as one string with commas.
+func (r *reader) joinedAddresses(n estate.Node) addressList {
+	text, _ := n.Text()
+	list := addressList{written: true}
+	for entry := range strings.SplitSeq(text, ",") {
+		parsed, ok := network.ParseRange(entry)
+		if !ok {
+			return r.addressList(n)
+		}
+		list.ranges = append(list.ranges, parsed)
+	}
+	return list
 }
 
 // apiServerAccess reads who may reach a cluster's API server (AZ-94).

@@ -16,6 +16,9 @@ var rfc1918 = network.Addr(network.Dst, network.MustRanges("10.0.0.0/8", "172.16
 func (r *reader) readApps() {
 	connections := map[*service][]estate.Node{}
 	for _, res := range r.each("app_service_virtual_network_swift_connection") {
+		if app := r.resourceWithID(res.Attr("app_service_id")); app != nil && !app.Data && serviceKinds[app.Type] != appService {
+			continue // an app that has no reader, about which every claim is unknown anyway
+		}
 		c := r.services.resolve(res.Attr("app_service_id"))
 		for _, svc := range r.services.candidates(c) {
 			id := res.Attr("subnet_id")
@@ -35,7 +38,8 @@ func (r *reader) readApps() {
 			subnetID = ids[0]
 		}
 		if unset(subnetID) {
-			source.Start = r.appEgress(svc, source, res, "has no virtual network integration, so it connects from public addresses of the platform")
+			source.Start = r.appEgress(svc, source, res, "has no virtual network integration, so it connects from public addresses of the platform",
+				"integrate "+res.Address+" with a subnet, and set vnet_route_all_enabled = true")
 			r.apps[res] = source
 			continue
 		}
@@ -48,7 +52,8 @@ func (r *reader) readApps() {
 		h.start = func(usual *network.Stage) *network.Stage {
 			// AZ-96: without route-all, only private and service endpoint traffic enters the subnet.
 			enters := network.AnyOf(routeAll.match(), rfc1918, r.byServiceEndpoint(h.subnet))
-			direct := r.appEgress(svc, source, setting, "has vnet_route_all_enabled off, so its internet traffic skips the subnet")
+			direct := r.appEgress(svc, source, setting, "has vnet_route_all_enabled off, so its internet traffic skips the subnet",
+				"set vnet_route_all_enabled = true on "+res.Address)
 			return &network.Stage{Place: svc.region, Build: func() []network.Rule {
 				return []network.Rule{network.To(enters, usual, nil), network.To(nil, direct, nil)}
 			}}
@@ -57,10 +62,10 @@ func (r *reader) readApps() {
 }
 
 // appEgress is the stage for traffic that an app sends straight to the internet.
-func (r *reader) appEgress(svc *service, source *network.Party, origin network.Origin, detail string) *network.Stage {
+func (r *reader) appEgress(svc *service, source *network.Party, origin network.Origin, detail, fix string) *network.Stage {
 	return &network.Stage{Place: svc.region, Build: func() []network.Rule {
 		why := &network.Evidence{Kind: network.HopNAT, Address: svc.address, Origin: origin, Detail: detail}
-		fixable(why, network.Decisive, "integrate "+svc.address+" with a subnet, and set vnet_route_all_enabled = true")
+		fixable(why, network.Decisive, fix)
 		rules := r.leaveAs(network.AllOf(r.world.public[network.Dst], withPorts), why, source)
 		// A plan in an App Service Environment is inside a network, whatever the app says.
 		if doubt := r.environmentOf(svc); doubt != nil {
@@ -97,7 +102,7 @@ func (r *reader) appRestrictions(svc *service, scm bool) access {
 		a.open = flag{} // older providers send no default, and Azure then denies the rest
 	}
 	for _, entry := range entries {
-		rule := restriction{node: entry, ips: r.addressList(entry.Attr("ip_address"), entry.Attr("service_tag"))}
+		rule := restriction{node: entry, ips: r.joinedAddresses(either(entry, "ip_address", "service_tag"))}
 		if id := entry.Attr("virtual_network_subnet_id"); !unset(id) {
 			rule.subnets = append(rule.subnets, r.subnets.resolve(id))
 		}

@@ -14,6 +14,7 @@ type catalogueIndex struct {
 	byAddress    map[string]*estate.Resource
 	byID         map[string]*estate.Resource
 	byHost       map[string]*face
+	byLabel      map[string]*service
 	inline       map[string]*subnet
 	referrers    map[string]map[*estate.Resource][]variantOf
 	unboundZones []*zone
@@ -147,9 +148,9 @@ func (r *reader) Entity(address string) *network.Entity {
 		return e
 	}
 	if svc, doubt := r.serviceHolding(res); svc != nil || doubt != nil {
-		e.Service, e.TargetDoubt = r.modelOf(svc), doubt
-		if svc != nil {
-			e.TargetDoubt = svc.unreadEndpoint
+		if e.TargetDoubt = doubt; svc != nil {
+			e = r.serviceEntity(address, svc)
+			e.Service = svc.modelFor(res)
 		}
 	}
 	addHosts(e, r.machines[res], false)
@@ -171,14 +172,6 @@ func (r *reader) Entity(address string) *network.Entity {
 	return e
 }
 
-func (r *reader) modelOf(svc *service) *network.Service {
-	if svc == nil {
-		return nil
-	}
-	r.adoptStrays(svc)
-	return svc.model
-}
-
 // isUnmodelled reports whether the resource may be something with an address that has no reader.
 func (r *reader) isUnmodelled(res *estate.Resource) bool {
 	typ := strings.TrimPrefix(res.Type, "azurerm_")
@@ -190,30 +183,6 @@ func (r *reader) isUnmodelled(res *estate.Resource) bool {
 	}
 	return len(r.machines[res]) > 0 || r.services.byResource[res] != nil || res.Attr("location").State() != estate.Null ||
 		strings.HasSuffix(typ, "_slot") || strings.HasPrefix(typ, "cdn_") || strings.HasPrefix(typ, "container_app") || typ == "frontdoor"
-}
-
-// serviceHolding returns the service that the resource is, or lives in.
-func (r *reader) serviceHolding(res *estate.Resource) (*service, *network.Doubt) {
-	if svc := r.services.byResource[res]; svc != nil {
-		return svc, nil
-	}
-	attribute := parents[strings.TrimPrefix(res.Type, "azurerm_")]
-	if attribute == "" {
-		return nil, nil
-	}
-	id := res.Attr(attribute)
-	if parent := r.resourceWithID(id); parent != nil && r.services.byResource[parent] != nil {
-		return r.services.byResource[parent], nil
-	}
-	if account := res.Attr("storage_account_name"); !unset(account) {
-		for _, svc := range r.services.own() {
-			if svc.kind.tag == "storage" && svc.label.key == nameOf(account).key && svc.label.key != "?" {
-				return svc, nil
-			}
-		}
-		id = account
-	}
-	return nil, doubtAt(id, cmp.Or(id.Why(), "refers to a service outside the given plans"))
 }
 
 // describedEntity returns the entity for what a data source describes.
@@ -229,11 +198,49 @@ func (r *reader) describedEntity(res *estate.Resource) *network.Entity {
 	if e := r.entityWithoutResource(res.Address); e != nil {
 		return e
 	}
+	if o := r.described(res); o != nil && o.address != res.Address {
+		return r.Entity(o.address)
+	}
 	if res.ProviderName == "azurerm" && !hasReader(res.Type) && !r.isUnmodelled(res) || slices.Contains(utilityProviders, res.ProviderName) {
 		return nil
 	}
 	doubt := doubtAbout(res, "describes something outside the given plans: pass the plan or state of the stack that holds it as well")
 	return &network.Entity{Address: res.Address, SourceDoubt: doubt, TargetDoubt: doubt}
+}
+
+// described returns the object that a data source names, for one that is read
+// only at apply and so has no ID.
+func (r *reader) described(res *estate.Resource) *object {
+	if kind := serviceKinds[res.Type]; kind != nil {
+		if svc := describedBy(r.services, res, kind.arm, "name"); svc != nil {
+			return &svc.object
+		}
+	}
+	switch res.Type {
+	case "azurerm_subnet":
+		if s := describedBy(r.subnets, res, subnetKind, "virtual_network_name", "name"); s != nil {
+			return &s.object
+		}
+	case "azurerm_virtual_network":
+		if v := describedBy(r.vnets, res, r.vnets.kind, "name"); v != nil {
+			return &v.object
+		}
+	}
+	return nil
+}
+
+// describedBy returns the one object of a kind that has the group and the names
+// that a resource gives, or nil.
+func describedBy[T thing](g *registry[T], res *estate.Resource, kind string, nameAttributes ...string) (found T) {
+	subscription := subscriptionOf(res)
+	named := slices.DeleteFunc(slices.Clone(g.byPath[pathOf(res, nameAttributes...).key()]), func(t T) bool {
+		o := t.base()
+		return o.kind != kind || o.subscription != subscription && o.subscription != "" && subscription != ""
+	})
+	if len(named) == 1 {
+		return named[0]
+	}
+	return found
 }
 
 // entityWithoutResource returns an inline subnet, or something outside the plans.
@@ -254,8 +261,7 @@ func (r *reader) entityWithoutResource(address string) *network.Entity {
 		return e
 	}
 	if i := slices.IndexFunc(r.services.all, func(svc *service) bool { return svc.address == address }); i >= 0 {
-		e.Service, e.TargetDoubt = r.modelOf(r.services.all[i]), r.services.all[i].foreign
-		return e
+		return r.serviceEntity(address, r.services.all[i])
 	}
 	return nil
 }
@@ -297,93 +303,11 @@ func (r *reader) addSubnet(e *network.Entity, s *subnet) {
 // that are not ordinary machines are not asked to connect or to answer.
 func addHosts(e *network.Entity, hosts []*host, asNeighbours bool) {
 	for _, h := range hosts {
-		m := network.Member{Party: h.party.ID, Doubt: h.doubt, Passive: asNeighbours && (h.opaque != nil || h.accepts != nil)}
+		m := network.Member{Party: h.party.ID, Doubt: h.doubt, Passive: asNeighbours && h.opaque != nil}
 		e.Sources = append(e.Sources, m)
 		if h.party.Kind == network.Host {
 			m.Passive = m.Passive || h.ipv6 && slices.ContainsFunc(h.machine, func(other *host) bool { return !other.ipv6 })
 			e.Targets = append(e.Targets, m)
 		}
 	}
-}
-
-// ByName implements [network.Catalogue].
-func (r *reader) ByName(host string) (*network.Entity, *network.Face) {
-	if r.index.byHost == nil {
-		r.index.byHost = map[string]*face{}
-		for _, svc := range r.services.all {
-			for _, f := range svc.faces {
-				if f.Host != "" {
-					r.index.byHost[f.Host] = f
-				}
-			}
-		}
-	}
-	if f := r.index.byHost[host]; f != nil {
-		return &network.Entity{Address: f.service.address, Service: r.modelOf(f.service), TargetDoubt: cmp.Or(f.service.unreadEndpoint, f.service.foreign)}, f.Face
-	}
-	for _, svc := range r.services.own() {
-		for _, f := range svc.faces {
-			if f.Host == "" && f.kind.suffix != "" && f.namedBy(network.NamePattern(host)).on {
-				return &network.Entity{Address: svc.address, TargetDoubt: svc.object.doubt("has a host name that is not known before apply, and may be this one")}, nil
-			}
-		}
-	}
-	return r.privateName(host)
-}
-
-// privateName returns the hosts that the records of private zones give for a name.
-func (r *reader) privateName(host string) (*network.Entity, *network.Face) {
-	var zones []*zone
-	f := &network.Face{Name: host, Host: host}
-	e := &network.Entity{Address: "fqdn:" + host}
-	given := map[*zone]network.Answer{}
-	for _, z := range r.zones.all {
-		label, ok := labelIn(host, z.name().key)
-		if !ok {
-			continue
-		}
-		zones = append(zones, z)
-		answer := network.Answer{Evidence: *z.evidence(network.HopDNS, "holds "+host)}
-		for _, rec := range z.recordsNamed(label) {
-			members, doubt := r.targets(rec)
-			if answer.Addresses, answer.Doubt = append(answer.Addresses, members...), cmp.Or(answer.Doubt, doubt); members == nil {
-				e.TargetDoubt = doubt
-			}
-			for _, m := range members {
-				m.Doubt = doubt
-				f.Private = append(f.Private, m)
-			}
-		}
-		if answer.Fails = answer.Addresses == nil; answer.Fails {
-			e.TargetDoubt = cmp.Or(e.TargetDoubt, z.doubt("covers "+host+", and the plans hold no record for that name"))
-		}
-		given[z] = answer
-	}
-	if zones == nil {
-		return nil, nil
-	}
-	if f.Private == nil {
-		return e, nil
-	}
-	f.Resolve = func(id network.ResolverID) network.Answer {
-		view := r.resolvers.all[id]
-		doubt := view.doubt
-		for _, z := range zones {
-			if view.vnet != nil && doubt == nil {
-				linked, _ := view.vnet.linked(z)
-				if linked.surely() {
-					return given[z]
-				}
-				doubt = cmp.Or(linked.doubt, view.vnet.forwardsDNS)
-			}
-		}
-		answer := network.Answer{Fails: true, Doubt: doubt, Evidence: *fixable(
-			zones[0].evidence(network.HopDNS, "holds "+host+", and is not linked to the source's network"), network.Decisive, "link "+zones[0].address+" to the source's network")}
-		if doubt != nil {
-			answer.Addresses = f.Private
-		}
-		return answer
-	}
-	e.Service = &network.Service{Evidence: network.Evidence{Kind: network.HopHost, Address: e.Address}, Faces: []*network.Face{f}}
-	return e, f
 }

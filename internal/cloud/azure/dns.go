@@ -2,117 +2,12 @@ package azure
 
 import (
 	"cmp"
-	"net/netip"
 	"slices"
+	"strings"
 
 	"github.com/planproof/terraform-provider-planproof/internal/estate"
 	"github.com/planproof/terraform-provider-planproof/internal/network"
 )
-
-// resolver is a view of DNS.
-type resolver struct {
-	// vnet is the network whose zone links answer. It is nil for public DNS.
-	vnet *vnet
-	// doubt is set if the answers are not known (AZ-71).
-	doubt *network.Doubt
-	// forwarded is set if the view rests on the dns-forwarder assumption.
-	forwarded bool
-}
-
-// resolverIndex numbers the views, so that parties with the same one share work.
-type resolverIndex struct {
-	all    []resolver
-	byView map[resolver]network.ResolverID
-	byVNet map[*vnet]resolver
-}
-
-func (r *reader) resolverID(view resolver) network.ResolverID {
-	x := &r.resolvers
-	id, ok := x.byView[view]
-	if !ok {
-		id = network.ResolverID(len(x.all)) //nolint:gosec // there are fewer views than parties
-		x.all, x.byView[view] = append(x.all, view), id
-	}
-	return id
-}
-
-func (r *reader) resolverOf(h *host) network.ResolverID {
-	v := h.subnet.vnet
-	view, ok := r.resolvers.byVNet[v]
-	if !ok {
-		view = r.viewThrough(v, v.dnsServers)
-		r.resolvers.byVNet[v] = view
-	}
-	if len(h.dnsServer) > 0 {
-		view = r.viewThrough(v, h.dnsServer)
-	}
-	view.doubt = cmp.Or(view.doubt, blocksDNS(h.nsg), blocksDNS(&h.subnet.nsg))
-	return r.resolverID(view)
-}
-
-var azureDNS = netip.MustParseAddr("168.63.129.16")
-
-// viewThrough returns the view of a client in the network that uses these servers.
-func (r *reader) viewThrough(v *vnet, servers []estate.Node) resolver {
-	var views []resolver
-	for _, server := range servers {
-		view := resolver{vnet: v, doubt: v.opaque()}
-		if addr, _ := addressOf(server); addr != azureDNS {
-			view = r.customView(v, server)
-		}
-		if view.doubt != nil {
-			return view
-		}
-		views = append(views, view)
-	}
-	switch {
-	case len(views) == 0:
-		return resolver{vnet: v, doubt: v.opaque()}
-	case slices.ContainsFunc(views, func(view resolver) bool { return view.vnet != views[0].vnet }):
-		return resolver{vnet: v, doubt: doubtAt(servers[0], "names servers in different networks, whose answers may differ")}
-	}
-	views[0].forwarded = slices.ContainsFunc(views, func(view resolver) bool { return view.forwarded })
-	return views[0]
-}
-
-// customView is the view through a server whose answers no plan shows (AZ-72).
-func (r *reader) customView(v *vnet, server estate.Node) resolver {
-	doubt := doubtAt(server, "names a custom DNS server, whose answers no plan shows")
-	home, aliases := v, []string{v.address, doubt.Address}
-	addr, known := addressOf(server)
-	var holders []network.PartyID
-	if ref, ok := server.Ref(); ok {
-		holders, _ = r.holdersOf(ref)
-		aliases = append(aliases, ref.Resource().Address)
-	}
-	found := false
-	for _, candidate := range append(v.neighbours(), v) {
-		for _, s := range candidate.subnets {
-			if !(known && s.unplaced == nil && network.Holds(s.ranges, addr)) && !slices.ContainsFunc(holders, func(id network.PartyID) bool { return slices.Contains(s.parties, id) }) &&
-				!slices.ContainsFunc(s.hosts, func(h *host) bool { return h.opaque != nil && slices.Contains(aliases[2:], h.party.Evidence.Address) }) {
-				continue
-			}
-			home, found = candidate, true
-			if s.firewall != nil {
-				aliases = append(aliases, s.firewall.address)
-			}
-			for _, h := range s.hosts {
-				if h.static == addr || !h.static.IsValid() {
-					aliases = append(aliases, h.aliases...)
-				}
-			}
-		}
-	}
-	if !found {
-		doubt.Detail = "names a DNS server outside the networks of the plans, whose answers are not known"
-		return resolver{vnet: v, doubt: doubt}
-	}
-	if r.assumed(dnsForwarder, aliases...) {
-		return resolver{vnet: home, doubt: home.opaque(), forwarded: true}
-	}
-	doubt.Assumption = dnsForwarder
-	return resolver{vnet: v, doubt: doubt}
-}
 
 // resolve says what a client gets for a face's host name (AZ-73).
 func (r *reader) resolve(f *face, id network.ResolverID) network.Answer {
@@ -126,17 +21,40 @@ func (r *reader) resolve(f *face, id network.ResolverID) network.Answer {
 	case svc.injected != nil:
 		answer = r.resolveInjected(f, view.vnet)
 	case f.kind.zone == "" && len(f.Private) > 0:
-		answer = f.anyAnswer(svc.object.doubt("has a private endpoint whose DNS zone planproof does not know"))
+		answer = f.anyAnswer(svc.doubt("has a private endpoint whose DNS zone planproof does not know"))
 	default:
 		answer = r.resolveIn(f, view.vnet)
 	}
-	if view.forwarded {
-		answer.Assumes = []string{dnsForwarder}
-	}
-	return answer
+	return view.vouch(answer)
 }
 
 func (f *face) hostName() string { return cmp.Or(f.Host, "the name of "+f.service.address) }
+
+// forwardedBy returns a doubt if the network forwards the lookup of the face's name, or of an alias.
+func (f *face) forwardedBy(v *vnet) *network.Doubt {
+	if f.Host == "" || f.service.injected != nil {
+		return v.forwards("*."+f.kind.suffix, "*."+f.kind.zone)
+	}
+	return v.forwards(f.Host, "*."+f.kind.zone)
+}
+
+// recordName is the name of the face's record in its privatelink zone.
+func (f *face) recordName() name {
+	if label := f.service.label; f.kind.suffix == scmSuffix && label.known() {
+		return name{key: label.key + ".scm"}
+	}
+	return f.service.label
+}
+
+// mayBeIn reports whether a zone whose name is not known may answer for the face.
+func (f *face) mayBeIn(zoneName name) bool {
+	for rest, more := cmp.Or(f.Host, f.kind.suffix), true; more; _, rest, more = strings.Cut(rest, ".") {
+		if zoneName.mayEqual(name{key: rest}) {
+			return true
+		}
+	}
+	return zoneName.mayEqual(name{key: f.kind.zone})
+}
 
 func (f *face) publicAnswer(detail, fix string) network.Answer {
 	answer := network.Answer{Fails: f.Public == network.Nobody}
@@ -171,6 +89,8 @@ type holding struct {
 	// strays is set if a record may hold an address that is not among members.
 	strays bool
 	doubt  *network.Doubt
+	// written is the last record for the name that is a resource of its own.
+	written *estate.Resource
 }
 
 // holdings returns the zones that may answer for the face in the network.
@@ -189,11 +109,11 @@ func (r *reader) holdings(f *face, v *vnet) []holding {
 	var out []holding
 	for i, z := range zones {
 		h := holding{zone: z}
-		label, covers := f.service.label, flag{on: true}
+		label, covers := f.recordName(), flag{on: true}
 		switch zoneName := z.name(); {
 		case zoneName.key == f.kind.zone:
 		case !zoneName.known():
-			covers = perhaps(cmp.Or(z.foreign, doubtOf(zoneName.node)))
+			covers = flag{on: f.mayBeIn(zoneName), doubt: cmp.Or(z.foreign, doubtOf(zoneName.node))}
 		case f.Host != "":
 			label, h.shadows = labelIn(f.Host, zoneName.key)
 			covers.on = h.shadows
@@ -243,7 +163,7 @@ func (r *reader) readHolding(h *holding, f *face, label name) {
 			members = f.anyAnswer(doubt).Addresses
 		}
 		add(members, flag{on: true, doubt: rec.doubt}, doubt)
-		h.strays = h.strays || doubt != nil
+		h.strays, h.written = h.strays || doubt != nil, rec.node.Resource()
 	}
 	if doubt := h.zone.opaque(); doubt != nil && !h.recorded.surely() {
 		add(f.Private, perhaps(doubt), nil)
@@ -254,11 +174,10 @@ func (r *reader) readHolding(h *holding, f *face, label name) {
 }
 
 func (r *reader) resolveIn(f *face, v *vnet) network.Answer {
-	svc, holdings := f.service, r.holdings(f, v)
-	aliased := f.aliased()
+	holdings, aliased := r.holdings(f, v), f.aliased()
 	holdings = slices.DeleteFunc(holdings, func(h holding) bool { return !h.shadows && !aliased.on })
-	if !slices.ContainsFunc(holdings, func(h holding) bool { return h.linked.surely() }) && v.forwardsDNS != nil {
-		return f.anyAnswer(v.forwardsDNS)
+	if doubt := f.forwardedBy(v); doubt != nil && !slices.ContainsFunc(holdings, func(h holding) bool { return h.linked.surely() }) {
+		return f.anyAnswer(doubt)
 	}
 	if len(holdings) == 0 {
 		return f.unlinkedAnswer(v)
@@ -284,11 +203,7 @@ func (r *reader) resolveIn(f *face, v *vnet) network.Answer {
 		if !h.recorded.surely() {
 			answer.Doubt = cmp.Or(answer.Doubt, redirects.doubt)
 		}
-		answer.Evidence = *h.zone.evidence(network.HopDNS, "is linked to "+v.address+", and resolves "+f.hostName()+" to its private endpoint")
-		if !h.recorded.on {
-			answer.Evidence = *fixable(h.zone.evidence(network.HopDNS, "is linked to "+v.address+", and holds no record for "+f.hostName()),
-				network.Decisive, "add "+h.zone.address+" to the private_dns_zone_group of the private endpoint of "+svc.address)
-		}
+		answer.Evidence = *h.evidence(f, v)
 	}
 	if public {
 		answer.Addresses = append(answer.Addresses, f.publicAnswer("", "").Addresses...)
@@ -297,6 +212,26 @@ func (r *reader) resolveIn(f *face, v *vnet) network.Answer {
 		answer.Doubt = holdings[0].zone.doubt("is one of several linked zones that cover " + f.hostName())
 	}
 	return answer
+}
+
+func (h holding) evidence(f *face, v *vnet) *network.Evidence {
+	why := h.zone.evidence(network.HopDNS, "is linked to "+v.address+", and ")
+	ownEndpoint := func(m network.Member) bool {
+		return slices.ContainsFunc(f.Private, func(own network.Member) bool { return own.Party == m.Party })
+	}
+	switch {
+	case !h.recorded.on:
+		why.Detail += "holds no record for " + f.hostName()
+		if h.shadows {
+			return fixable(why, network.Decisive, "use the zone "+f.kind.zone+" in place of "+h.zone.address+", which hides the public name")
+		}
+		return fixable(why, network.Decisive, "add "+h.zone.address+" to the private_dns_zone_group of a private endpoint of "+f.service.address)
+	case h.written != nil && !slices.ContainsFunc(h.members, ownEndpoint):
+		why.Detail, why.Origin = why.Detail+"its record "+h.written.Address+" gives "+f.hostName()+" an address that is not its private endpoint's", h.written
+		return fixable(why, network.Decisive, "give "+h.written.Address+" the address of the private endpoint")
+	}
+	why.Detail += "resolves " + f.hostName() + " to its private endpoint"
+	return why
 }
 
 // aliased reports whether the public name is an alias into the privatelink zone,
@@ -310,7 +245,7 @@ func (f *face) aliased() flag {
 		is = is.or(flag{on: true, doubt: pe.doubt})
 	}
 	if !is.on && len(f.service.endpoints) > 0 {
-		return perhaps(f.service.object.doubt("has a private endpoint for another subresource, which may make this name an alias too"))
+		return perhaps(f.service.doubt("has a private endpoint for another subresource, which may make this name an alias too"))
 	}
 	return is
 }
@@ -318,8 +253,12 @@ func (f *face) aliased() flag {
 // unlinkedAnswer is the public address, with the reason why it is not a private one.
 func (f *face) unlinkedAnswer(v *vnet) network.Answer {
 	if len(f.endpoints) == 0 {
-		return f.publicAnswer("has no private endpoint, so "+f.hostName()+" resolves to its public address",
-			"give "+f.service.address+" a private endpoint, and link its DNS zone to "+v.address)
+		lacks := "has no private endpoint"
+		if len(f.service.endpoints) > 0 {
+			lacks += " for " + f.Name
+		}
+		return f.publicAnswer(lacks+", so "+f.hostName()+" resolves to its public address",
+			"give "+f.service.address+" a private endpoint for "+cmp.Or(f.Name, "it")+", and link its DNS zone to "+v.address)
 	}
 	pe := f.endpoints[0].value
 	answer := f.publicAnswer("", "")
@@ -343,14 +282,14 @@ func (r *reader) resolveInjected(f *face, v *vnet) network.Answer {
 	case svc.resource.Type == "azurerm_redis_cache": // its public name holds its private address
 		return network.Answer{Addresses: f.Private, Evidence: *svc.evidence(network.HopDNS, "resolves to its private address")}
 	case !sure:
-		return f.anyAnswer(cmp.Or(svc.zone.doubt, svc.object.doubt("is given no private DNS zone, so Azure chooses one")))
+		return f.anyAnswer(cmp.Or(svc.zone.doubt, svc.doubt("is given no private DNS zone, so Azure chooses one")))
 	}
 	linked, _ := v.linked(z)
 	switch {
 	case linked.surely():
 		return network.Answer{Addresses: f.Private, Evidence: *z.evidence(network.HopDNS, "is linked to "+v.address+", and holds "+f.hostName())}
-	case linked.on || v.forwardsDNS != nil:
-		return f.anyAnswer(cmp.Or(linked.doubt, v.forwardsDNS))
+	case linked.on || f.forwardedBy(v) != nil:
+		return f.anyAnswer(cmp.Or(linked.doubt, f.forwardedBy(v)))
 	}
 	return network.Answer{Fails: true, Evidence: *fixable(z.evidence(network.HopDNS, "is not linked to "+v.address+", so "+f.hostName()+" does not resolve"),
 		network.Decisive, "add an azurerm_private_dns_zone_virtual_network_link from "+z.address+" to "+v.address)}

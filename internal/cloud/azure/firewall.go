@@ -1,7 +1,6 @@
 package azure
 
 import (
-	"cmp"
 	"net/netip"
 	"slices"
 
@@ -90,18 +89,6 @@ func (r *reader) readFirewall(fw *firewall) {
 	fw.policies = append(fw.policies, &fw.classic)
 }
 
-// setting returns an attribute of the firewall's own policy or, if it has none, of the firewall.
-func (fw *firewall) setting(attribute string) (estate.Node, *network.Doubt) {
-	if len(fw.policies) < 2 {
-		return fw.resource.Attr(attribute), fw.unknown
-	}
-	own := fw.policies[len(fw.policies)-2]
-	if own.foreign != nil {
-		return estate.Node{}, own.foreign
-	}
-	return own.resource.Attr(attribute), own.tainted
-}
-
 // addresses returns its own addresses, as parties.
 func (fw *firewall) addresses() []*network.Party {
 	out := []*network.Party{fw.front.party}
@@ -179,35 +166,63 @@ func (r *reader) forward(fw *firewall, when *network.Match, translate bool) netw
 
 // send is the stage for what a network rule allows (AZ-51).
 func (r *reader) send(fw *firewall) *network.Stage {
-	if fw.sender != nil {
-		return fw.sender
+	if fw.sender == nil {
+		fw.sender = network.Lazy(func() []network.Rule {
+			return []network.Rule{r.forward(fw, r.untranslated(fw), false), r.forward(fw, nil, true)}
+		})
 	}
-	fw.sender = network.Lazy(func() []network.Rule {
-		keeps := network.Addr(network.Dst, network.PrivateIPv4...)
-		setting, unknown := fw.setting("private_ip_ranges")
-		if entries := values(setting); unknown == nil && len(entries) > 0 {
-			var matches []*network.Match
-			for _, entry := range entries {
-				text, _ := lower(entry)
-				if parsed, ok := network.ParseRange(text); ok {
-					matches = append(matches, network.Addr(network.Dst, parsed))
-				} else if text == "ianaprivateranges" {
-					matches = append(matches, keeps)
-				} else {
-					matches = append(matches, network.Maybe(doubtOf(entry)))
-				}
-			}
-			keeps = network.AnyOf(matches...)
-		}
-		if learns, _ := fw.setting("auto_learn_private_ranges_enabled"); unknown == nil && boolean(learns, false).on {
-			keeps = network.AnyOf(keeps, network.AllOf(network.Not(r.world.public[network.Dst]), network.Maybe(doubtAt(learns, "lets the firewall learn which ranges not to translate"))))
-		}
-		if unknown != nil {
-			keeps = network.Maybe(unknown)
-		}
-		return []network.Rule{r.forward(fw, keeps, false), r.forward(fw, nil, true)}
-	})
 	return fw.sender
+}
+
+// untranslated matches the destinations for which the firewall keeps the source address.
+func (r *reader) untranslated(fw *firewall) *network.Match {
+	own, others := fw.resource, []*estate.Resource(nil)
+	if last := len(fw.policies) - 2; last >= 0 {
+		if doubt := fw.policies[last].opaque(); doubt != nil {
+			return network.Maybe(doubt)
+		}
+		own, others = fw.policies[last].resource, append(others, fw.resource)
+		for _, parent := range fw.policies[:last] {
+			if parent.foreign == nil {
+				others = append(others, parent.resource)
+			}
+		}
+	} else if fw.unknown != nil {
+		return network.Maybe(fw.unknown)
+	}
+
+	keeps := privateRanges(own)
+	for _, other := range others {
+		if setting := other.Attr("private_ip_ranges"); len(values(setting)) > 0 && len(values(own.Attr("private_ip_ranges"))) == 0 {
+			doubt := doubtAt(setting, "may or may not apply, because the firewall's own policy does not say: set it on "+own.Address)
+			keeps = oneOf([]*network.Match{keeps, privateRanges(other)}, doubt)
+		}
+	}
+	if learns := own.Attr("auto_learn_private_ranges_enabled"); boolean(learns, false).on {
+		doubt := doubtAt(learns, "lets the firewall learn which ranges not to translate")
+		keeps = network.AnyOf(keeps, network.AllOf(network.Not(r.world.public[network.Dst]), network.Maybe(doubt)))
+	}
+	return keeps
+}
+
+// privateRanges matches the private_ip_ranges of a firewall or a policy.
+func privateRanges(res *estate.Resource) *network.Match {
+	byDefault := network.Addr(network.Dst, network.PrivateIPv4...)
+	var matches []*network.Match
+	for _, entry := range values(res.Attr("private_ip_ranges")) {
+		text, _ := lower(entry)
+		if parsed, ok := network.ParseRange(text); ok {
+			matches = append(matches, network.Addr(network.Dst, parsed))
+		} else if text == "ianaprivateranges" {
+			matches = append(matches, byDefault)
+		} else {
+			matches = append(matches, network.Maybe(doubtOf(entry)))
+		}
+	}
+	if matches == nil {
+		return byDefault
+	}
+	return network.AnyOf(matches...)
 }
 
 // proxy is the stage for what an application rule allows. The firewall looks
@@ -274,101 +289,4 @@ func (r *reader) redial(fw *firewall, f *face, answer network.Answer, connect *n
 	}
 	answers[len(answers)-1].When = nil
 	return []network.Rule{network.To(when, network.Fixed(answers...), nil)}
-}
-
-// translationPass returns the DNAT rules (AZ-50).
-func (r *reader) translationPass(fw *firewall, toItself *network.Match) []network.Rule {
-	afterwards := network.Lazy(func() []network.Rule {
-		onward := network.Fixed(r.forward(fw, nil, true))
-		onward.Rules()[0].Reply = nil // the DNAT rule has the reply, by the addresses that the client knows
-		doubt := fw.doubt("has a network rule that denies the translated packet, and it is not documented whether that stops DNAT")
-		stops := r.unconfirmed(dnatIsFinal, doubt, network.Never)
-		rules := r.filterPass(fw, networkRules, func(*firewallRule) network.Rule { return network.To(nil, onward, nil) })
-		for i := range rules {
-			if rules[i].Action == network.Drop {
-				rules[i].When = network.AllOf(rules[i].When, stops)
-			}
-		}
-		return append(rules, network.To(nil, onward, nil))
-	})
-	anywhere := network.To(nil, afterwards, nil)
-	anywhere.Rewrite = &network.Rewrite{Dst: toAnyone, Ports: toAnyPorts}
-
-	rules := r.filterPass(fw, translationRules, func(rule *firewallRule) network.Rule {
-		if rule == nil {
-			return anywhere
-		}
-		out := r.allow(fw, rule, afterwards)
-		out.Evidence.Detail = rule.evidence(fw, "translates the destination").Detail
-		out.Rewrite, out.Reply = r.translation(fw, rule), r.route(fw.subnet, network.Src)
-		return out
-	})
-	for i := range rules {
-		rules[i].When = network.AllOf(toItself, rules[i].When)
-	}
-	return rules
-}
-
-// translation returns where a DNAT rule sends packets.
-func (r *reader) translation(fw *firewall, rule *firewallRule) *network.Rewrite {
-	address, port := either(rule.node, "translated_address", "translated_fqdn"), rule.node.Attr("translated_port")
-	rw := &network.Rewrite{Dst: &network.Holder{}}
-	text, _ := port.Text()
-	if parsed, ok := parsePorts(text); ok {
-		rw.Ports = []network.PortRange{parsed}
-	} else {
-		rw.Ports, rw.Doubt = toAnyPorts, doubtOf(port)
-	}
-
-	members := r.holdersOfAddress(address)
-	if addr, ok := addressOf(address); ok {
-		near := r.holdersAt(addr, append(fw.subnet.vnet.neighbours(), fw.subnet.vnet))
-		if members = slices.Concat(near, members); near != nil {
-			members = near
-		} else if members == nil && !network.Holds(network.PublicIPv4, addr) {
-			members = []network.Member{{Party: r.net.External, Addrs: network.Only(addr)}}
-		}
-	}
-	for _, m := range members {
-		addrs := m.Addrs
-		if addrs == nil {
-			addrs = r.net.Party(m.Party).Addrs
-		}
-		rw.Dst.Parties, rw.Dst.Addrs = append(rw.Dst.Parties, m.Party), network.Subtract(slices.Concat(rw.Dst.Addrs, addrs), nil)
-	}
-	switch {
-	case members == nil:
-		rw.Dst, rw.Doubt = toAnyone, doubtAt(address, cmp.Or(address.Why(), "is a name or a public address, which is not followed"))
-	case len(members) > 1:
-		rw.Doubt = cmp.Or(rw.Doubt, doubtAt(address, "may be the address of any of several hosts, which get theirs at apply"))
-	default:
-		rw.Doubt = cmp.Or(rw.Doubt, r.net.Party(members[0].Party).Unplaced)
-	}
-	return rw
-}
-
-// openFirewalls tells the firewalls' addresses where their DNAT rules lead.
-func (r *reader) openFirewalls() {
-	for _, fw := range r.firewalls.own() {
-		if fw.subnet == nil {
-			continue
-		}
-		var leads []network.PartyID
-		anywhere := cmp.Or(fw.unknown, fw.tainted) != nil
-		for _, policy := range fw.policies {
-			anywhere = anywhere || policy.opaque() != nil || policy.more[translationRules] != nil
-			for _, c := range policy.collections {
-				anywhere = anywhere || c.kind == translationRules && c.more != nil
-				for _, rule := range c.rules {
-					if c.kind == translationRules {
-						to := r.translation(fw, rule).Dst.Parties
-						leads, anywhere = append(leads, to...), anywhere || to == nil
-					}
-				}
-			}
-		}
-		for _, party := range fw.addresses() {
-			party.LeadsTo, party.LeadsAnywhere = append(party.LeadsTo, leads...), party.LeadsAnywhere || anywhere
-		}
-	}
 }

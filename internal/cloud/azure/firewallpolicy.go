@@ -3,7 +3,6 @@ package azure
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/planproof/terraform-provider-planproof/internal/estate"
 	"github.com/planproof/terraform-provider-planproof/internal/network"
@@ -68,7 +67,7 @@ func (r *reader) readFirewallPolicies() {
 			blocks, more := items(res.Attr(passName + "_rule_collection"))
 			var collections []*collection
 			for _, b := range blocks {
-				collections = append(collections, r.readCollection(pass(kind), b, rank{}.then(1, res.Attr("priority")), owner.doubt)) //nolint:gosec // an index into passNames
+				collections = append(collections, r.readCollection(pass(kind), b, rank{}.then(1, res.Attr("priority")), owner.doubt))
 			}
 			for _, policy := range r.policies.candidates(owner) {
 				policy.collections, policy.more[kind] = append(policy.collections, collections...), cmp.Or(policy.more[kind], r.gap(more))
@@ -81,7 +80,7 @@ func (r *reader) readClassicRules() {
 	for kind, passName := range passNames {
 		for _, res := range r.each("firewall_" + passName + "_rule_collection") {
 			owner := r.firewalls.parent(res, "azure_firewall_name")
-			c := r.readCollection(pass(kind), res.Root(), rank{}, owner.doubt) //nolint:gosec // an index into passNames
+			c := r.readCollection(pass(kind), res.Root(), rank{}, owner.doubt)
 			for _, fw := range owner.options {
 				fw.classic.collections = append(fw.classic.collections, c)
 			}
@@ -264,133 +263,4 @@ func (r *reader) matchIPGroup(c choice[*ipGroup], side network.Side) *network.Ma
 		return network.AnyOf(each...)
 	}
 	return oneOf(each, c.doubt)
-}
-
-// matchNames matches the destinations that a rule gives by name (AZ-47, AZ-48).
-func (r *reader) matchNames(fw *firewall, rule *firewallRule, allows flag) *network.Match {
-	var matches []*network.Match
-	var patterns []network.NamePattern
-	for _, entry := range rule.names {
-		text, known := entry.Text()
-		switch {
-		case text == "*":
-			return nil
-		case known:
-			patterns = append(patterns, network.NamePattern(network.NormalName(text)))
-		default:
-			matches = append(matches, r.matchUnknownName(entry))
-		}
-	}
-	if patterns != nil {
-		named := r.matchPatterns(rule, patterns)
-		if doubt := r.withdrawn(namesAreHonest, "may let a client reach any address under an allowed name", fw.address); doubt == nil {
-			named = network.Assumed(namesAreHonest, named)
-		} else if allows.on {
-			named = network.AnyOf(named, network.Maybe(doubt))
-		} else {
-			named = network.AllOf(named, network.Maybe(doubt))
-		}
-		matches = append(matches, named)
-	}
-
-	for _, attribute := range []string{"destination_fqdn_tags", "fqdn_tags", "web_categories", "destination_urls"} {
-		if list := rule.node.Attr(attribute); len(values(list)) > 0 {
-			doubt := doubtAt(list, "covers names that no plan lists")
-			listed := network.Maybe(doubt)
-			if allows.surely() && attribute != "destination_urls" {
-				listed = r.unconfirmed(nameTagsAreNotEgress, doubt, network.Never, fw.address)
-			}
-			matches = append(matches, network.AllOf(r.world.public[network.Dst], listed))
-		}
-	}
-	return network.AnyOf(matches...)
-}
-
-func (r *reader) matchPatterns(rule *firewallRule, patterns []network.NamePattern) *network.Match {
-	covered := func(f *face) (is flag) {
-		for _, pattern := range patterns {
-			is = is.or(f.namedBy(pattern))
-		}
-		return is
-	}
-	// A name that the plans hold is not on the internet.
-	public := slices.DeleteFunc(slices.Clone(patterns), func(p network.NamePattern) bool {
-		entity, _ := r.ByName(string(p))
-		return entity != nil && entity.Service != nil
-	})
-	bare := doubtAt(rule.node, "names hosts, any of which may have the address in question")
-	matches := []*network.Match{
-		network.AllOf(network.Is(network.Dst, r.net.Named, r.net.NamedV6), network.Names(public...)),
-		network.AllOf(network.Is(network.Dst, r.net.Literal), network.Maybe(bare)),
-		r.matchFaces(true, covered),
-	}
-	for _, pattern := range patterns {
-		if addr, ok := network.ParseRange(string(pattern)); ok {
-			matches = append(matches, network.AllOf(network.Addr(network.Dst, addr), network.Maybe(bare)))
-		}
-		matches = append(matches, r.matchPrivateNames(rule, pattern))
-	}
-	return network.AnyOf(matches...)
-}
-
-// matchPrivateNames matches the hosts that a pattern may name through a private zone.
-func (r *reader) matchPrivateNames(rule *firewallRule, pattern network.NamePattern) *network.Match {
-	var matches []*network.Match
-	for _, z := range r.zones.all {
-		zoneName := z.name()
-		suffix, _ := pattern.Suffix()
-		inZone := pattern.Matches(zoneName.key) || pattern.Matches("x."+zoneName.key) || strings.HasSuffix(suffix, "."+zoneName.key)
-		if zoneName.known() && !inZone || strings.HasPrefix(zoneName.key, "privatelink.") || z.unresolved {
-			continue
-		}
-		possible := network.Maybe(doubtAt(rule.node, "covers names in the private zone "+z.address+", and it is not modelled whether the firewall resolves them"))
-		matches = append(matches, network.AllOf(network.Not(r.world.public[network.Dst]), r.mayBeNamedIn(z, pattern), possible))
-	}
-	return network.AnyOf(matches...)
-}
-
-// mayBeNamedIn matches the private hosts that a zone may give for names in a pattern.
-func (r *reader) mayBeNamedIn(z *zone, pattern network.NamePattern) *network.Match {
-	if z.opaque() != nil || z.registers || !z.name().known() {
-		return nil
-	}
-	var matches []*network.Match
-	for _, rec := range z.records {
-		host := strings.TrimPrefix(rec.name.key+"."+z.name().key, "@.")
-		if rec.name.known() && !strings.HasPrefix(host, "*") && !pattern.Matches(host) {
-			continue
-		}
-		members, _ := r.targets(rec)
-		if members == nil {
-			return nil
-		}
-		for _, m := range members {
-			at := network.Is(network.Dst, m.Party)
-			if m.Addrs != nil {
-				at = network.AllOf(at, network.Addr(network.Dst, m.Addrs...))
-			}
-			matches = append(matches, at)
-		}
-	}
-	return network.AnyOf(matches...)
-}
-
-// matchUnknownName matches a name that is not known before apply. It is often
-// that of a service in the plans.
-func (r *reader) matchUnknownName(entry estate.Node) *network.Match {
-	written := nameOf(entry).tokens()
-	ref, isRef := entry.Ref()
-	m := r.matchFaces(true, func(f *face) flag {
-		if isRef && ref.Resource() == f.service.resource {
-			isHost := strings.HasSuffix(ref.Name(), "_host") || strings.HasSuffix(ref.Name(), "hostname") || strings.Contains(ref.Name(), "fqdn") ||
-				ref.Name() == "fully_qualified_domain_name" || ref.Name() == "login_server"
-			return flag{on: isHost && (f == f.service.faces[0] && f.service.kind.tag != "storage" || ref.Name() == "primary_"+f.Name+"_host")}
-		}
-		own := slices.Concat(f.service.label.tokens(), name{key: "." + f.kind.suffix}.tokens())
-		return flag{on: slices.Equal(written, own) && !slices.Contains(own, token{hole: true})}
-	})
-	if m == network.Never {
-		return network.Maybe(doubtOf(entry))
-	}
-	return m
 }

@@ -56,6 +56,13 @@ func (r *reader) readPrivateEndpoints() {
 	}
 	for _, svc := range r.services.all {
 		svc.chooseHostName()
+		switch setting := "public_network_access"; {
+		case svc.foreign != nil && svc.endpoints == nil:
+			// Its own stack may give it one, which a zone outside the plans may know.
+			svc.faces[0].Private = []network.Member{{Party: r.net.External, Doubt: svc.foreign}}
+		case svc.foreign == nil && svc.endpoints != nil && svc.resource.Type == "azurerm_app_configuration" && unset(svc.resource.Attr(setting)):
+			svc.enabled = perhaps(doubtAt(svc.resource.Attr(setting), "is left to Azure, which may close a store that has a private endpoint: set it"))
+		}
 	}
 }
 
@@ -223,7 +230,7 @@ func (r *reader) enter(pe *privateEndpoint) *network.Stage {
 		}
 		var listening []*network.Match
 		for _, f := range pe.faces {
-			listening = append(listening, f.accepts())
+			listening = append(listening, f.accepts(f.kind.linkPorts))
 		}
 		accepts := network.AnyOf(listening...)
 		if pe.doubt != nil {

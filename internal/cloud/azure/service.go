@@ -53,6 +53,21 @@ func (r *reader) readServices() {
 		}
 	}
 	r.readAccessLists()
+	r.readPoolers()
+}
+
+// readPoolers opens the port of PgBouncer on the servers that may run it.
+func (r *reader) readPoolers() {
+	for _, res := range r.each("postgresql_flexible_server_configuration") {
+		if !isOneOf(res.Attr("name"), false, "pgbouncer.enabled").and(isOneOf(res.Attr("value"), false, "false", "off").not()).on {
+			continue
+		}
+		for _, svc := range r.services.candidates(r.services.resolve(res.Attr("server_id"))) {
+			if svc.kind == serviceKinds["azurerm_postgresql_flexible_server"] {
+				svc.faces[0].kind.ports = ports(5432, 6432)
+			}
+		}
+	}
 }
 
 // foreignService makes a service that is known only by its ID, or not even by that.
@@ -102,7 +117,6 @@ func (r *reader) newService(o object, kind *serviceKind) *service {
 		svc.model.Port = first.ports[0].Lo
 	}
 	if h := svc.injected; h != nil {
-		h.accepts = svc.faces[0].accepts()
 		svc.faces[0].Private = []network.Member{{Party: h.party.ID}}
 	}
 	return svc
@@ -110,13 +124,8 @@ func (r *reader) newService(o object, kind *serviceKind) *service {
 
 func publicAccess(res *estate.Resource) flag {
 	switch res.Type {
-	case "azurerm_ai_services":
+	case "azurerm_ai_services", "azurerm_mysql_flexible_server", "azurerm_app_configuration":
 		return isOneOf(res.Attr("public_network_access"), true, "enabled")
-	case "azurerm_mysql_flexible_server", "azurerm_app_configuration":
-		if setting := res.Attr("public_network_access"); !unset(setting) {
-			return isOneOf(setting, true, "enabled")
-		}
-		return perhaps(doubtAt(res.Attr("public_network_access"), "is left to Azure, whose choice depends on the private endpoints: set it"))
 	case "azurerm_kubernetes_cluster":
 		return boolean(res.Attr("private_cluster_enabled"), false).not() // AZ-94
 	}
@@ -136,19 +145,24 @@ func (r *reader) addFace(svc *service, kind faceKind, public bool) *face {
 		f.Public = party.ID
 		r.publish(party, nil, func() *network.Stage { return r.publicEndpoint(f) })
 	}
-	if slices.Contains(kind.ports, sqlRedirects) || svc.kind.tag == "sql" && len(kind.ports) > 1 {
-		f.Redirects = []network.PortRange{sqlRedirects}
+	if kind.redirects != nil && svc.foreign == nil && isOneOf(svc.resource.Attr("connection_policy"), false, "proxy").doubt == nil {
+		f.Redirects = kind.redirects
 	}
 	svc.faces, svc.model.Faces = append(svc.faces, f), append(svc.model.Faces, f.Face)
 	return f
 }
 
-// accepts matches the packets that the face listens for.
-func (f *face) accepts() *network.Match {
+// accepts matches the packets that the face listens for, given the ports that
+// it has only at this address.
+func (f *face) accepts(further []network.PortRange) *network.Match {
 	if f.kind.ports == nil {
-		return network.AllOf(withPorts, network.Maybe(f.service.object.doubt("listens on ports that are not known")))
+		return network.AllOf(withPorts, network.Maybe(f.service.doubt("listens on ports that are not known")))
 	}
-	return network.AllOf(protocolMatches["tcp"], network.Ports(network.Dst, f.kind.ports...))
+	listed := network.Ports(network.Dst, slices.Concat(f.kind.ports, further)...)
+	if f.service.foreign != nil && f.kind.subresource == "postgresqlserver" {
+		listed = network.AnyOf(listed, network.AllOf(network.Ports(network.Dst, network.Port(6432)), network.Maybe(f.service.foreign)))
+	}
+	return network.AllOf(protocolMatches["tcp"], listed)
 }
 
 // matchServices matches packets to the public endpoints of some services.
@@ -160,25 +174,26 @@ func (r *reader) matchServices(wanted func(*service) flag) *network.Match {
 func (r *reader) matchFaces(private bool, wanted func(*face) flag) *network.Match {
 	var doubts []*network.Doubt
 	parties := map[*network.Doubt][]network.PartyID{}
+	add := func(party network.PartyID, doubt *network.Doubt) {
+		if parties[doubt] == nil {
+			doubts = append(doubts, doubt)
+		}
+		parties[doubt] = append(parties[doubt], party)
+	}
 	for _, svc := range r.services.all {
 		for _, f := range svc.faces {
 			is := wanted(f)
 			if !is.on {
 				continue
 			}
-			if _, seen := parties[is.doubt]; !seen {
-				doubts = append(doubts, is.doubt)
-			}
-			ids := parties[is.doubt]
 			if f.Public != network.Nobody {
-				ids = append(ids, f.Public)
+				add(f.Public, is.doubt)
 			}
 			for _, m := range f.Private {
 				if private {
-					ids = append(ids, m.Party)
+					add(m.Party, cmp.Or(is.doubt, m.Doubt))
 				}
 			}
-			parties[is.doubt] = ids
 		}
 	}
 	matches := make([]*network.Match, len(doubts))
@@ -196,6 +211,10 @@ func (f *face) namedBy(pattern network.NamePattern) flag {
 	suffix, wild := pattern.Suffix()
 	own := "." + f.kind.suffix
 	switch label, within := strings.CutSuffix(suffix, own); {
+	case f.service.sharesHostName():
+		if !pattern.Matches(f.service.region.Region+".api.cognitive.microsoft.com") && (!wild || !strings.HasSuffix(own, suffix)) {
+			return flag{}
+		}
 	case f.kind.suffix == "":
 		if !slices.ContainsFunc([]string{"azure", "windows.net", "azconfig", "azmk8s", "azdatabricks", "signalr"}, func(s string) bool { return strings.Contains(suffix, s) }) &&
 			(!wild || strings.Count(suffix, ".") > 1) {
@@ -207,7 +226,13 @@ func (f *face) namedBy(pattern network.NamePattern) flag {
 		return flag{}
 	}
 	if f.service.nameless == nil {
-		f.service.nameless = f.service.object.doubt("has a host name that is not known before apply, and a firewall rule may cover it")
+		f.service.nameless = f.service.doubt("has a host name that is not known before apply, and a firewall rule may cover it")
 	}
 	return perhaps(f.service.nameless)
+}
+
+// sharesHostName reports whether it is a model account without a subdomain,
+// which is served under the name of its region.
+func (svc *service) sharesHostName() bool {
+	return svc.kind == cognitiveService && svc.foreign == nil && unset(svc.resource.Attr(svc.kind.label))
 }

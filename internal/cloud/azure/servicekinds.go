@@ -27,8 +27,10 @@ type faceKind struct {
 	// that must hold its record.
 	suffix, zone string
 	// ports are the TCP ports that it accepts, the usual one first.
-	ports   []network.PortRange
-	passive bool
+	ports []network.PortRange
+	// redirects are further ports at its public address, and linkPorts at a private endpoint.
+	redirects, linkPorts []network.PortRange
+	passive              bool
 }
 
 func ports(numbers ...uint16) []network.PortRange {
@@ -47,6 +49,9 @@ func always(faces ...faceKind) func(*estate.Resource) []faceKind {
 	return func(*estate.Resource) []faceKind { return faces }
 }
 
+// scmSuffix ends the name of the site through which an app is deployed (AZ-97).
+const scmSuffix = "scm.azurewebsites.net"
+
 var (
 	unknownService = &serviceKind{faces: always(faceKind{})}
 
@@ -56,7 +61,7 @@ var (
 	}
 	appService = &serviceKind{arm: "microsoft.web/sites", tag: "appservice", endpoint: "microsoft.web", faces: always(
 		linkFace("sites", "azurewebsites.net", 443, 80),
-		faceKind{subresource: "sites", suffix: "scm.azurewebsites.net", zone: "privatelink.azurewebsites.net", ports: ports(443), passive: true})}
+		faceKind{subresource: "sites", suffix: scmSuffix, zone: "privatelink.azurewebsites.net", ports: ports(443), passive: true})}
 
 	serviceKinds = map[string]*serviceKind{
 		"azurerm_storage_account": {arm: "microsoft.storage/storageaccounts", tag: "storage", endpoint: "microsoft.storage", faces: storageFaces},
@@ -74,7 +79,7 @@ var (
 		"azurerm_eventhub_namespace": {arm: "microsoft.eventhub/namespaces", tag: "eventhub", endpoint: "microsoft.eventhub",
 			faces: always(linkFace("namespace", "servicebus.windows.net", 443, 5671, 5672, 9093))},
 		"azurerm_postgresql_flexible_server": {arm: "microsoft.dbforpostgresql/flexibleservers",
-			faces: always(linkFace("postgresqlserver", "postgres.database.azure.com", 5432, 6432))},
+			faces: always(linkFace("postgresqlserver", "postgres.database.azure.com", 5432))},
 		"azurerm_mysql_flexible_server": {arm: "microsoft.dbformysql/flexibleservers", faces: always(linkFace("mysqlserver", "mysql.database.azure.com", 3306))},
 		"azurerm_redis_cache":           {arm: "microsoft.cache/redis", faces: redisFaces},
 		"azurerm_app_configuration":     {arm: "microsoft.appconfiguration/configurationstores", faces: always(linkFace("configurationstores", "azconfig.io", 443))},
@@ -101,7 +106,10 @@ func storageFaces(res *estate.Resource) []faceKind {
 		faces = append(faces, linkFace(subresource, subresource+".core.windows.net", web...))
 	}
 	blob, file := &faces[0], &faces[2]
-	file.ports = append(file.ports, ports(445, 2049)...)
+	file.ports = append(file.ports, network.Port(445))
+	if res == nil || isOneOf(res.Attr("account_kind"), false, "filestorage").on {
+		file.ports = append(file.ports, network.Port(2049)) // only these accounts have NFS shares
+	}
 	if mayBe(res, "sftp_enabled") {
 		blob.ports = append(blob.ports, network.Port(22))
 	}
@@ -126,16 +134,15 @@ func cognitiveFaces(res *estate.Resource) []faceKind {
 	return []faceKind{general, openAI, foundry}
 }
 
-// sqlRedirects are the ports of the nodes that the gateway sends clients to (AZ-82).
-var sqlRedirects = network.PortRange{Lo: 11000, Hi: 11999}
-
+// sqlFaces adds the ports of the nodes that the gateway sends clients to (AZ-82).
+// Through a private endpoint it does so only if the policy asks for it.
 func sqlFaces(res *estate.Resource) []faceKind {
 	f := linkFace("sqlserver", "database.windows.net", 1433)
-	switch {
-	case res == nil || isOneOf(res.Attr("connection_policy"), false, "redirect").on:
-		f.ports = append(f.ports, network.PortRange{Lo: 1434, Hi: 65535})
-	case !isOneOf(res.Attr("connection_policy"), false, "proxy").surely():
-		f.ports = append(f.ports, sqlRedirects)
+	if res == nil || isOneOf(res.Attr("connection_policy"), false, "redirect").on {
+		f.linkPorts = []network.PortRange{{Lo: 1434, Hi: 65535}}
+	}
+	if res == nil || !isOneOf(res.Attr("connection_policy"), false, "proxy").surely() {
+		f.redirects = []network.PortRange{{Lo: 11000, Hi: 11999}}
 	}
 	return []faceKind{f}
 }

@@ -32,12 +32,12 @@ type vnet struct {
 
 	dnsServers []estate.Node
 	zoneLinks  []zoneLink
-	// forwardsDNS is set if a forwarding ruleset is linked to it.
-	forwardsDNS *network.Doubt
+	// forwardsDNS holds the rules of the forwarding rulesets that are linked to it.
+	forwardsDNS []forwarding
 
-	within, withPeers [2]*network.Match
-	arrival           [2]*network.Stage
-	routes            [2][]entry
+	within, withPeers, routed [2]*network.Match
+	arrival                   [2]*network.Stage
+	routes                    [2][]entry
 }
 
 func (r *reader) readVNets() {
@@ -175,7 +175,7 @@ func (r *reader) requestsArriving(v *vnet) []network.Rule {
 	}
 	for _, s := range r.world.roamingSubnets {
 		if s.vnet != v {
-			rules = append(rules, network.To(network.AllOf(network.Is(network.Dst, s.parties...), network.Maybe(s.foreign)), r.inbound(s), nil))
+			rules = append(rules, network.To(network.AllOf(network.Is(network.Dst, s.parties...), network.Maybe(s.opaque())), r.inbound(s), nil))
 		}
 	}
 	if v.foreign != nil {

@@ -65,14 +65,10 @@ func (r *reader) readZones() {
 	for _, res := range r.each("private_dns_a_record", "private_dns_aaaa_record", "private_dns_cname_record") {
 		c := zoneOf(res, "zone_name")
 		for _, z := range r.zones.candidates(c) {
-			z.records = append(z.records, record{child{res.Root(), res, c.doubt}, nameOf(res.Attr("name"))})
+			z.records = append(z.records, record{child{node: res.Root(), resource: res, doubt: c.doubt}, nameOf(res.Attr("name"))})
 		}
 	}
-	for _, res := range r.each("private_dns_resolver_virtual_network_link") {
-		for _, v := range r.vnets.candidates(r.vnets.resolve(res.Attr("virtual_network_id"))) {
-			v.forwardsDNS = r.gap(doubtAbout(res, "links a DNS forwarding ruleset, which is not modelled"))
-		}
-	}
+	r.readForwarding()
 	for _, svc := range r.services.own() {
 		if id := svc.resource.Attr("private_dns_zone_id"); svc.injected != nil {
 			svc.zone = r.zones.resolve(id)
@@ -129,7 +125,11 @@ func (r *reader) holdersOfAddress(n estate.Node) []network.Member {
 	if !ok {
 		return nil
 	}
-	if pe := r.endpoints.byResource[ref.Resource()]; pe != nil && strings.Contains(ref.Path(), "ip_address") {
+	pe := r.endpoints.byResource[ref.Resource()]
+	if ref.Resource().Type == "azurerm_private_endpoint_connection" {
+		pe = describedBy(r.endpoints, ref.Resource(), "privateendpoints", "name")
+	}
+	if pe != nil && strings.Contains(ref.Path(), "ip_address") {
 		return []network.Member{{Party: pe.party.ID}}
 	}
 	var members []network.Member

@@ -1,0 +1,171 @@
+package azure
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/planproof/terraform-provider-planproof/internal/estate"
+	"github.com/planproof/terraform-provider-planproof/internal/network"
+)
+
+// matchNames matches the destinations that a rule gives by name (AZ-47, AZ-48).
+func (r *reader) matchNames(fw *firewall, rule *firewallRule, allows flag) *network.Match {
+	var matches []*network.Match
+	var patterns []network.NamePattern
+	for _, entry := range rule.names {
+		text, known := entry.Text()
+		switch {
+		case text == "*":
+			return nil
+		case known:
+			patterns = append(patterns, network.NamePattern(network.NormalName(text)))
+		default:
+			matches = append(matches, r.matchUnknownName(entry))
+		}
+	}
+	if patterns != nil {
+		matches = append(matches, r.matchPatterns(rule, patterns, allows))
+	}
+	named := network.AnyOf(matches...)
+	switch doubt := r.withdrawn(namesAreHonest, "may let a client reach any address under an allowed name", fw.address); {
+	case matches == nil:
+	case doubt == nil:
+		named = network.Assumed(namesAreHonest, named)
+	case allows.on:
+		named = network.AnyOf(named, network.Maybe(doubt))
+	default:
+		named = network.AllOf(named, network.Maybe(doubt))
+	}
+	return network.AnyOf(named, r.matchNameTags(fw, rule, allows), r.matchURLs(rule))
+}
+
+// matchNameTags matches FQDN tags and web categories.
+func (r *reader) matchNameTags(fw *firewall, rule *firewallRule, allows flag) *network.Match {
+	var matches []*network.Match
+	for _, attribute := range []string{"destination_fqdn_tags", "fqdn_tags", "web_categories"} {
+		if list := rule.node.Attr(attribute); len(values(list)) > 0 {
+			doubt := doubtAt(list, "covers names that no plan lists")
+			listed := network.Maybe(doubt)
+			if allows.surely() {
+				listed = r.unconfirmed(nameTagsAreNotEgress, doubt, network.Never, fw.address)
+			}
+			matches = append(matches, network.AllOf(r.world.public[network.Dst], listed))
+		}
+	}
+	return network.AnyOf(matches...)
+}
+
+// matchURLs may match any public address, and the private ones of the hosts in the URLs.
+func (r *reader) matchURLs(rule *firewallRule) *network.Match {
+	list := rule.node.Attr("destination_urls")
+	var hosts []*network.Match
+	for _, entry := range values(list) {
+		text, known := entry.Text()
+		host, _, _ := strings.Cut(text, "/")
+		if !known || strings.HasSuffix(host, "*") {
+			hosts = append(hosts, nil)
+			continue
+		}
+		pattern := network.NamePattern(network.NormalName(host))
+		hosts = append(hosts, r.world.public[network.Dst], r.matchPrivateNames(rule, pattern),
+			r.matchFaces(true, func(f *face) flag { return f.namedBy(pattern) }))
+	}
+	return network.AllOf(network.AnyOf(hosts...), network.Maybe(doubtAt(list, "decides by URL, which a claim does not give")))
+}
+
+func (r *reader) matchPatterns(rule *firewallRule, patterns []network.NamePattern, allows flag) *network.Match {
+	covered := func(f *face) (is flag) {
+		for _, pattern := range patterns {
+			is = is.or(f.namedBy(pattern))
+		}
+		return is
+	}
+	// A name that the plans hold is not on the internet.
+	public := slices.DeleteFunc(slices.Clone(patterns), func(p network.NamePattern) bool {
+		if _, wild := p.Suffix(); wild {
+			return false
+		}
+		entity, _ := r.ByName(string(p))
+		return entity != nil && entity.Service != nil
+	})
+	bare := doubtAt(rule.node, "names hosts, any of which may have the address in question")
+	byAddress := []network.PartyID{r.net.Literal}
+	if rule.collection.kind == networkRules && !allows.surely() {
+		// It denies the name's address to everyone, and so some part of the internet.
+		byAddress = append(byAddress, slices.DeleteFunc(slices.Clone(r.net.Internet), func(id network.PartyID) bool { return !r.net.Party(id).Many })...)
+	}
+	matches := []*network.Match{
+		network.AllOf(network.Is(network.Dst, r.net.Named, r.net.NamedV6), network.Names(public...)),
+		network.AllOf(network.Is(network.Dst, byAddress...), network.Maybe(bare)),
+		r.matchFaces(true, covered),
+	}
+	for _, pattern := range patterns {
+		if addr, ok := network.ParseRange(string(pattern)); ok {
+			matches = append(matches, network.AllOf(network.Addr(network.Dst, addr), network.Maybe(bare)))
+		}
+		matches = append(matches, r.matchPrivateNames(rule, pattern))
+	}
+	return network.AnyOf(matches...)
+}
+
+// matchPrivateNames matches the hosts that a pattern may name through a private zone.
+func (r *reader) matchPrivateNames(rule *firewallRule, pattern network.NamePattern) *network.Match {
+	var matches []*network.Match
+	for _, z := range r.zones.all {
+		zoneName := z.name()
+		suffix, _ := pattern.Suffix()
+		inZone := pattern.Matches(zoneName.key) || pattern.Matches("x."+zoneName.key) || strings.HasSuffix(suffix, "."+zoneName.key)
+		if zoneName.known() && !inZone || strings.HasPrefix(zoneName.key, "privatelink.") || z.unresolved {
+			continue
+		}
+		possible := network.Maybe(doubtAt(rule.node, "covers names in the private zone "+z.address+", and it is not modelled whether the firewall resolves them"))
+		matches = append(matches, network.AllOf(network.Not(r.world.public[network.Dst]), r.mayBeNamedIn(z, pattern), possible))
+	}
+	return network.AnyOf(matches...)
+}
+
+// mayBeNamedIn matches the private hosts that a zone may give for names in a pattern.
+func (r *reader) mayBeNamedIn(z *zone, pattern network.NamePattern) *network.Match {
+	if z.opaque() != nil || z.registers || !z.name().known() {
+		return nil
+	}
+	var matches []*network.Match
+	for _, rec := range z.records {
+		host := strings.TrimPrefix(rec.name.key+"."+z.name().key, "@.")
+		if rec.name.known() && !strings.HasPrefix(host, "*") && !pattern.Matches(host) {
+			continue
+		}
+		members, _ := r.targets(rec)
+		if members == nil {
+			return nil
+		}
+		for _, m := range members {
+			at := network.Is(network.Dst, m.Party)
+			if m.Addrs != nil {
+				at = network.AllOf(at, network.Addr(network.Dst, m.Addrs...))
+			}
+			matches = append(matches, at)
+		}
+	}
+	return network.AnyOf(matches...)
+}
+
+// matchUnknownName matches a name that is not known before apply. It is often
+// that of a service in the plans.
+func (r *reader) matchUnknownName(entry estate.Node) *network.Match {
+	written := nameOf(entry).tokens()
+	ref, isRef := entry.Ref()
+	m := r.matchFaces(true, func(f *face) flag {
+		if isRef && ref.Resource() == f.service.resource {
+			isHost := strings.HasSuffix(ref.Name(), "_host") || strings.HasSuffix(ref.Name(), "hostname") || strings.Contains(ref.Name(), "fqdn") ||
+				ref.Name() == "fully_qualified_domain_name" || ref.Name() == "login_server"
+			return flag{on: isHost && (f == f.service.faces[0] && f.service.kind.tag != "storage" || ref.Name() == "primary_"+f.Name+"_host")}
+		}
+		own := slices.Concat(f.service.label.tokens(), name{key: "." + f.kind.suffix}.tokens())
+		return flag{on: slices.Equal(written, own) && !slices.Contains(own, token{hole: true})}
+	})
+	if m == network.Never {
+		return network.Maybe(doubtOf(entry))
+	}
+	return m
+}
