@@ -3,7 +3,6 @@ package azure
 import (
 	"net/netip"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go4.org/netipx"
@@ -41,7 +40,7 @@ func (r *reader) addressList(attributes ...estate.Node) addressList {
 			list.ranges = append(list.ranges, network.AllAddrs...)
 		} else if parsed, ok := network.ParseRange(text); ok {
 			list.ranges = append(list.ranges, parsed)
-		} else if text[0] < 'a' || text[0] > 'z' || strings.ContainsAny(text, ",:/") {
+		} else if text == "" || text[0] < 'a' || text[0] > 'z' || strings.ContainsAny(text, ",:/") {
 			list.later = append(list.later, entry)
 		} else {
 			list.tags = append(list.tags, tagEntry{r.declareTag(text), entry})
@@ -121,6 +120,9 @@ func (r *reader) heldBy(entry estate.Node, side network.Side) (*network.Match, b
 	if !exact {
 		m = network.AllOf(m, network.Maybe(doubtOf(entry)))
 	}
+	if r.publicIPs.byResource[res] != nil {
+		m = network.AnyOf(m, r.unresolvedPublicIPs(side))
+	}
 	if fw := r.firewalls.byResource[res]; fw != nil && fw.source != nil {
 		// AZ-51: its instances translate to any address of the subnet.
 		m = network.AnyOf(m, network.AllOf(network.Is(side, fw.source.ID), network.Maybe(fw.source.Unplaced)))
@@ -135,7 +137,7 @@ func (r *reader) holdersOf(ref estate.Node) (holders []network.PartyID, exact bo
 	switch attribute {
 	case "ip_address", "ip_prefix":
 		if ip := r.publicIPs.byResource[res]; ip != nil {
-			return []network.PartyID{ip.party.ID}, true
+			return append([]network.PartyID{ip.party.ID}, ip.drawn...), true
 		}
 	case "public_ip_address", "public_ip_addresses":
 		for _, h := range r.machines[res] {
@@ -163,6 +165,12 @@ func (r *reader) hostsAt(ref estate.Node) []*host {
 	if i := slices.IndexFunc(hosts, func(h *host) bool { return h.config == ref.Parent() }); i >= 0 {
 		return hosts[i : i+1]
 	}
+	// The attribute of a machine with one interface is the primary address of that.
+	if ref.Path() == "private_ip_address" && !slices.ContainsFunc(hosts, func(h *host) bool { return h.nsg != hosts[0].nsg }) {
+		if i := slices.IndexFunc(hosts, func(h *host) bool { return boolean(h.config.Attr("primary"), false).surely() }); i >= 0 {
+			return hosts[i : i+1]
+		}
+	}
 	return hosts
 }
 
@@ -171,61 +179,4 @@ func addressOf(n estate.Node) (netip.Addr, bool) {
 	text, _ := n.Text()
 	addr, err := netip.ParseAddr(strings.TrimSpace(text))
 	return addr.Unmap(), err == nil
-}
-
-var (
-	withPorts    = network.Protocols(network.TCP, network.UDP)
-	withoutPorts = network.Not(withPorts)
-)
-
-// matchPorts matches a list of ports at one end. every is set if it names them all.
-func matchPorts(side network.Side, attributes ...estate.Node) (m *network.Match, every bool) {
-	var ranges []network.PortRange
-	var others []*network.Match
-	entries := values(attributes...)
-	for _, entry := range entries {
-		text, _ := entry.Text()
-		if text = strings.TrimSpace(text); text == "*" {
-			return nil, true
-		}
-		if parsed, ok := parsePorts(text); ok {
-			ranges = append(ranges, parsed)
-		} else if alternatives, ok := entry.Alternatives(); ok {
-			each := make([]*network.Match, len(alternatives))
-			for i, alternative := range alternatives {
-				each[i], _ = matchPorts(side, alternative)
-			}
-			others = append(others, oneOf(each, doubtOf(entry)))
-		} else {
-			others = append(others, network.Maybe(doubtOf(entry)))
-		}
-	}
-	if len(entries) == 0 {
-		return network.Maybe(doubtAt(attributes[0], "names no port, which Azure refuses")), false
-	}
-	return network.AnyOf(append(others, network.Ports(side, ranges...))...), false
-}
-
-func parsePorts(text string) (network.PortRange, bool) {
-	first, last, isRange := strings.Cut(text, "-")
-	if !isRange {
-		last = first
-	}
-	lo, errLo := strconv.ParseUint(strings.TrimSpace(first), 10, 16)
-	hi, errHi := strconv.ParseUint(strings.TrimSpace(last), 10, 16)
-	return network.PortRange{Lo: uint16(lo), Hi: uint16(hi)}, errLo == nil && errHi == nil && lo <= hi
-}
-
-var protocolMatches = map[string]*network.Match{
-	"*": nil, "any": nil,
-	"tcp": network.Protocols(network.TCP), "udp": network.Protocols(network.UDP), "icmp": network.Protocols(network.ICMP),
-	"esp": network.Protocols(network.ESP), "ah": network.Protocols(network.AH),
-}
-
-func matchProtocol(n estate.Node) *network.Match {
-	text, _ := lower(n)
-	if m, ok := protocolMatches[text]; ok {
-		return m
-	}
-	return network.Maybe(doubtOf(n))
 }

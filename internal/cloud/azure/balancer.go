@@ -14,9 +14,10 @@ type balancer struct {
 	object
 	doubt *network.Doubt
 	doors []*network.Party
-	// public says whether it has a public front end.
-	public  flag
-	members []network.Member
+	// public is set if it may have a public front end, and addresses are those that are known.
+	public    bool
+	addresses []variant[*publicIP]
+	members   []network.Member
 	// anyMember is set if its members are not all known.
 	anyMember bool
 }
@@ -27,7 +28,7 @@ func (r *reader) readBalancers() {
 		lb.doubt = r.gap(doubtAbout(res, "is a load balancer, which is not modelled: it may pass traffic to its members, or give them a way out"))
 		for _, front := range values(res.Attr("frontend_ip_configuration")) {
 			for _, ip := range r.publicIPsAt(either(front, "public_ip_address_id", "public_ip_prefix_id")) {
-				lb.public = flag{on: true}
+				lb.public, lb.addresses = true, append(lb.addresses, ip)
 				ip.value.leadsElsewhere = lb.doubt
 				r.publishBalancer(lb, ip.value.party)
 			}
@@ -86,7 +87,7 @@ func (r *reader) balancersOf(id estate.Node) []*balancer {
 	}
 	for _, lb := range all {
 		if lb.foreign != nil && lb.doubt == nil {
-			lb.doubt, lb.public = lb.foreign, flag{on: true}
+			lb.doubt, lb.public = lb.foreign, true
 			r.publishBalancer(lb, r.publicParty(network.Door, *lb.evidence(network.HopPublicIP, ""), lb.place()))
 		}
 	}
@@ -98,8 +99,8 @@ func (r *reader) balance(h *host, id estate.Node) {
 	for _, lb := range r.balancersOf(id) {
 		lb.admit(h.party.ID)
 		h.lacksDefaultOutbound = h.lacksDefaultOutbound.or(perhaps(lb.doubt))
-		if lb.public.on && !h.managedEgress.on {
-			r.manageEgress(h, perhaps(lb.doubt), *lb.evidence(network.HopNAT, "gives the packet its public source address"))
+		if lb.public {
+			r.addExit(h, perhaps(lb.doubt), *lb.evidence(network.HopNAT, "gives the packet its public source address"), lb.addresses...)
 		}
 	}
 }
@@ -116,6 +117,7 @@ func (lb *balancer) admit(id network.PartyID) {
 func (r *reader) readPoolAddresses() {
 	for _, res := range r.each("lb_backend_address_pool_address") {
 		addr, known := addressOf(res.Attr("ip_address"))
+		leak := doubtAbout(res, "puts a host in a pool by its address, which may give it default outbound access even in a private subnet") // AZ-59
 		for _, v := range r.vnets.candidates(r.vnets.resolve(res.Attr("virtual_network_id"))) {
 			for _, s := range v.subnets {
 				if known && !network.Holds(s.ranges, addr) {
@@ -125,6 +127,7 @@ func (r *reader) readPoolAddresses() {
 				for _, h := range append(slices.Clip(s.hosts), r.occupant(res, s, doubt)) {
 					if !known || !h.static.IsValid() || h.static == addr {
 						r.balance(h, res.Attr("backend_address_pool_id"))
+						h.keepsDefaultOutbound = leak
 					}
 				}
 			}
@@ -139,9 +142,4 @@ func (r *reader) readPoolAddresses() {
 			}
 		}
 	}
-}
-
-// manageEgress gives a host a public source address that is not in the plans.
-func (r *reader) manageEgress(h *host, has flag, why network.Evidence) {
-	h.managedEgress, h.egressSource = has, r.publicParty(network.SourceOnly, why, h.party.Place)
 }

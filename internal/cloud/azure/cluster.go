@@ -107,10 +107,16 @@ func (r *reader) equipNode(c *cluster, h *host, pool estate.Node, isNode bool) {
 	outbound := profile.Attr("outbound_type")
 	if own := isOneOf(outbound, true, "loadbalancer", "managednatgateway"); own.on {
 		why := network.Evidence{Kind: network.HopNAT, Address: c.address, Origin: outbound, Detail: "creates a public address for its outbound type, which is not in the plan"}
-		r.manageEgress(h, own, *fixable(&why, network.Written, "set outbound_type = \"userDefinedRouting\" on "+c.address+", and route its subnet through a firewall"))
-		if h.ipv6 {
-			h.egressSource.Addrs = network.PublicIPv6
+		fixable(&why, network.Written, "set outbound_type = \"userDefinedRouting\" on "+c.address+", and route its subnet through a firewall")
+		var given []variant[*publicIP]
+		balancer, _ := block(profile.Attr("load_balancer_profile"))
+		for _, id := range values(balancer.Attr("outbound_ip_address_ids"), balancer.Attr("outbound_ip_prefix_ids")) {
+			given = append(given, r.publicIPsAt(id)...)
 		}
+		if anySure(given) {
+			why.Detail = "gives the packet one of the outbound addresses of its load balancer"
+		}
+		r.addExit(h, own, why, given...)
 	}
 	if !isNode {
 		return
@@ -122,7 +128,7 @@ func (r *reader) equipNode(c *cluster, h *host, pool estate.Node, isNode bool) {
 		if len(values(settings.Attr("allowed_host_ports"))) > 0 {
 			h.ingressDoubt = network.Maybe(doubtAt(settings.Attr("allowed_host_ports"), "opens ports on the nodes' public addresses, and is not modelled"))
 		}
-		ip := r.newPublicIP(object{address: pool.Resource().Address, origin: pool.Attr("node_public_ip_enabled"), resource: c.resource})
+		ip := r.instanceIP(h, pool.Attr("node_public_ip_enabled"), pool.Attr("node_public_ip_prefix_id"))
 		r.givePublicIP(h, ip, public.doubt)
 	}
 }

@@ -12,6 +12,30 @@ var (
 	overIPv6 = network.Not(overIPv4)
 )
 
+// exit is a way out for a host's TCP and UDP, other than a public IP of its own.
+type exit struct {
+	has       flag
+	why       network.Evidence
+	addresses []variant[*publicIP]
+}
+
+// addExit gives a host a way out by the addresses, or by one that is not in the
+// plans unless some of them is certain.
+func (r *reader) addExit(h *host, has flag, why network.Evidence, addresses ...variant[*publicIP]) {
+	if !anySure(addresses) {
+		party := r.publicParty(network.SourceOnly, why, h.party.Place)
+		if h.ipv6 {
+			party.Addrs = network.PublicIPv6
+		}
+		addresses = append(slices.Clip(addresses), variant[*publicIP]{value: &publicIP{party: party}})
+	}
+	h.exits = append(h.exits, exit{has, why, addresses})
+}
+
+func anySure(addresses []variant[*publicIP]) bool {
+	return slices.ContainsFunc(addresses, func(ip variant[*publicIP]) bool { return ip.doubt == nil })
+}
+
 // egress is the stage for packets, or replies, whose route leads to the internet.
 func (r *reader) egress(s *subnet, side network.Side) *network.Stage {
 	if side == network.Src {
@@ -28,7 +52,6 @@ func (r *reader) egress(s *subnet, side network.Side) *network.Stage {
 			return []network.Rule{
 				network.Block(network.Not(r.world.public[side]), s.evidence(network.HopRoute, "routes this private address to the internet, where it does not exist")),
 				network.Block(network.Not(network.Is(network.Src, s.parties...)), s.evidence(network.HopNAT, "gives no public address to a source that was forwarded without translation")),
-				network.To(overIPv6, r.ownEgress(s), nil),
 				network.To(nil, s.nat.stage(func(gw *natGateway) *network.Stage { return r.natEgress(s, gw) }), nil),
 			}
 		}}
@@ -87,16 +110,18 @@ func (r *reader) natEgress(s *subnet, gw *natGateway) *network.Stage {
 			"detach "+gw.address+" from "+s.address+", or deny the destination outbound in the subnet's network security group")
 		var rules []network.Rule
 		if gw.opaque() != nil {
-			rules = r.leaveAs(network.Maybe(gw.opaque()), why, r.world.anyOwnPublic)
+			unknown := network.Maybe(gw.opaque())
+			rules = slices.Concat(r.leaveAs(unknown, why, r.world.anyOwnPublic), r.leaveAs(unknown, why, r.world.anyOwnPublicV6))
 		}
 		if gw.foreign == nil && !isOneOf(gw.resource.Attr("sku_name"), true, "standard").surely() {
 			rules = append(rules, r.leaveBy(network.AllOf(withoutPorts, network.Maybe(gw.doubt("may or may not carry protocols other than TCP and UDP"))), why, gw.addresses)...)
 		}
 		rules = append(rules, r.leaveBy(withPorts, why, gw.addresses)...)
+		rules = append(rules, network.To(overIPv6, r.ownEgress(s), nil))
 
 		// What the gateway does not carry may or may not fall back on other addresses.
 		lost := gw.doubt("carries only TCP and UDP, and other protocols may or may not use the host's own public address")
-		if !slices.ContainsFunc(gw.addresses, func(ip variant[*publicIP]) bool { return ip.doubt == nil }) {
+		if !anySure(gw.addresses) {
 			lost = cmp.Or(gw.opaque(), gw.doubt("has no public address, so traffic may be dropped or may leave by another"))
 			return append(rules, network.Block(network.Maybe(lost), nil), network.To(nil, r.ownEgress(s), nil))
 		}
@@ -136,11 +161,11 @@ func (r *reader) hostEgress(h *host) []network.Rule {
 	from := network.Is(network.Src, h.party.ID)
 	var rules []network.Rule
 	for _, ip := range h.publicIPs {
-		why := fixable(ip.value.evidence(network.HopPublicIP, "gives the packet its public source address"), network.Written, "detach "+ip.value.address)
+		why := fixable(ip.value.evidence(network.HopPublicIP, "gives the packet its public source address"), network.Written, ip.value.removal)
 		rules = append(rules, r.leaveBy(from, why, []variant[*publicIP]{ip})...)
 	}
-	if h.egressSource != nil {
-		rules = append(rules, r.leaveAs(network.AllOf(from, withPorts, h.managedEgress.match()), &h.egressSource.Evidence, h.egressSource)...)
+	for i, e := range h.exits {
+		rules = append(rules, r.leaveBy(network.AllOf(from, withPorts, e.has.match()), &h.exits[i].why, e.addresses)...)
 	}
 	return rules
 }
@@ -157,6 +182,11 @@ func (r *reader) implicitEgress(s *subnet, eligible *network.Match) []network.Ru
 			on = network.AnyOf(on, s.delegated.match())
 		} else {
 			on = network.AnyOf(on, r.unconfirmed(subnetIsPrivate, doubt, network.Never))
+		}
+	}
+	for _, h := range s.hosts {
+		if h.keepsDefaultOutbound != nil {
+			on = network.AnyOf(on, network.AllOf(network.Is(network.Src, h.party.ID), r.unconfirmed(subnetIsPrivate, h.keepsDefaultOutbound, network.Never, s.address)))
 		}
 	}
 	on = network.AllOf(on, eligible)

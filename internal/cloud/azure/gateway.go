@@ -3,6 +3,7 @@ package azure
 import (
 	"cmp"
 	"net/netip"
+	"slices"
 
 	"go4.org/netipx"
 
@@ -53,33 +54,38 @@ func (r *reader) readGateways() {
 	}
 }
 
-// learnsFrom returns the gateways whose routes the network gets (AZ-38).
-func (v *vnet) learnsFrom() []*gateway {
-	out := v.gateways
+// gatewaysOf returns the gateways whose routes the network gets (AZ-38).
+func (r *reader) gatewaysOf(v *vnet) []*gateway {
+	out := slices.Clip(v.gateways)
 	for _, p := range v.peerings {
-		if !p.connected.on || !p.usesRemoteGateways.on {
+		borrows := p.connected.and(p.usesRemoteGateways)
+		if p.reverse != nil {
+			borrows = borrows.and(p.reverse.offersGateways)
+		}
+		if !borrows.on {
 			continue
 		}
-		out = append(out[:len(out):len(out)], p.remote.gateways...)
+		for _, g := range p.remote.gateways {
+			borrowed := *g
+			borrowed.doubt = cmp.Or(g.doubt, borrows.doubt)
+			out = append(out, &borrowed)
+		}
 		if p.remote.foreign != nil {
-			out = append(out, &gateway{object: p.object, doubt: &network.Doubt{
-				Address: p.address, Attribute: "use_remote_gateways", Origin: p.origin, Assumption: gatewayRoutes,
-				Detail: "borrows a gateway outside the given plans, whose routes may draw traffic to it",
-			}})
+			out = append(out, r.outsideGateway(p))
 		}
 	}
 	return out
 }
 
-// gatewaysOf is learnsFrom with what the user has stated about borrowed gateways.
-func (r *reader) gatewaysOf(v *vnet) []*gateway {
-	out := v.learnsFrom()
-	for _, g := range out {
-		if a := r.stated(gatewayRoutes, g.address); g.subnet == nil && a != nil && a.Holds {
-			g.doubt, g.prefixes = nil, a.Prefixes
-		}
+// outsideGateway stands for the gateway that a link borrows from a network outside the plans.
+func (r *reader) outsideGateway(p *peering) *gateway {
+	if a := r.stated(gatewayRoutes, p.address); a != nil && a.Holds {
+		return &gateway{object: p.object, prefixes: a.Prefixes}
 	}
-	return out
+	return &gateway{object: p.object, doubt: &network.Doubt{
+		Address: p.address, Attribute: "use_remote_gateways", Origin: p.origin, Assumption: gatewayRoutes,
+		Detail: "borrows a gateway outside the given plans, whose routes may draw traffic to it",
+	}}
 }
 
 // through returns the stage for packets, or replies, that are handed to the gateway.

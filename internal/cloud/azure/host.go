@@ -37,9 +37,10 @@ type host struct {
 	// ingressDoubt then says whether that NSG stops traffic from the internet.
 	guarded      bool
 	ingressDoubt *network.Match
-	// managedEgress is a public address that its service provides, if it has one.
-	managedEgress flag
-	egressSource  *network.Party
+	// exits are the ways out that a load balancer or its service provides.
+	exits []exit
+	// keepsDefaultOutbound is set if it may still have an implicit address in a subnet that gives none.
+	keepsDefaultOutbound *network.Doubt
 	// lacksDefaultOutbound is set if it may not get the subnet's implicit address.
 	lacksDefaultOutbound flag
 
@@ -55,13 +56,6 @@ type host struct {
 
 	receiver  *network.Stage
 	forwarder [2]*network.Stage
-}
-
-// nic is a network interface.
-type nic struct {
-	object
-	nsg   attachment[*nsg]
-	hosts []*host
 }
 
 // newHost puts a host of a resource into the subnet that an attribute names.
@@ -113,123 +107,6 @@ func (r *reader) own(res *estate.Resource, hosts ...*host) {
 func oneMachine(hosts []*host) {
 	for _, h := range hosts {
 		h.machine = hosts
-	}
-}
-
-func (r *reader) readNICs() {
-	for _, res := range r.each("network_interface") {
-		n := r.nics.add(&nic{object: managed(res, "name")})
-		configs := values(res.Attr("ip_configuration"))
-		for _, config := range configs {
-			subnetID := config.Attr("subnet_id")
-			if unset(subnetID) { // an IPv6 configuration may leave it to the primary one
-				subnetID = configs[max(0, slices.IndexFunc(configs, func(c estate.Node) bool { return !unset(c.Attr("subnet_id")) }))].Attr("subnet_id")
-			}
-			h := r.newHost(res, subnetID)
-			h.config, h.nsg = config, &n.nsg
-			h.ipv6 = isOneOf(config.Attr("private_ip_address_version"), false, "ipv6").surely()
-			// Azure ignores a written address unless the allocation is static.
-			if address := config.Attr("private_ip_address"); res.Attr("id").State() == estate.Known || isOneOf(config.Attr("private_ip_address_allocation"), false, "static").surely() {
-				h.static, _ = addressOf(address)
-			}
-			h.forwards = boolean(either(res.Root(), "ip_forwarding_enabled", "enable_ip_forwarding"), false)
-			h.dnsServer = values(res.Attr("dns_servers"))
-			r.attachPublicIP(h, config.Attr("public_ip_address_id"))
-			n.hosts = append(n.hosts, h)
-		}
-		oneMachine(n.hosts)
-	}
-
-	associate(r.each("network_interface_security_group_association"), r.nics, "network_interface_id",
-		r.nsgs, "network_security_group_id", func(n *nic) *attachment[*nsg] { return &n.nsg })
-	r.eachNIC("network_interface_application_security_group_association", func(res *estate.Resource, h *host, doubt *network.Doubt) {
-		r.joinASGs(h.party, h.subnet.vnet, doubt, res.Attr("application_security_group_id"))
-	})
-	r.eachNIC("network_interface_backend_address_pool_association", func(res *estate.Resource, h *host, _ *network.Doubt) {
-		r.balance(h, res.Attr("backend_address_pool_id"))
-	})
-	r.eachNIC("network_interface_nat_rule_association", func(res *estate.Resource, h *host, _ *network.Doubt) {
-		r.balance(h, res.Attr("nat_rule_id"))
-	})
-}
-
-// eachNIC calls f with every host that an association of the type may be about.
-func (r *reader) eachNIC(typ string, f func(*estate.Resource, *host, *network.Doubt)) {
-	for _, res := range r.each(typ) {
-		c := r.nics.resolve(res.Attr("network_interface_id"))
-		for _, n := range r.nics.candidates(c) {
-			for _, h := range n.hosts {
-				f(res, h, c.doubt)
-			}
-		}
-	}
-}
-
-// foreignNIC makes an interface of which nothing is known: not its subnet, its
-// NSG, or whether it has a public address.
-func (r *reader) foreignNIC(o object) *nic {
-	n := &nic{object: o}
-	n.nsg.fallback.value = r.nsgs.unresolved(o.foreign)
-	s := r.subnets.add(r.subnets.unresolved(o.foreign))
-	h := r.hostIn(s, *o.evidence(network.HopHost, ""))
-	h.nsg, h.forwards = &n.nsg, perhaps(o.foreign)
-	r.obscure(h, o.foreign, true)
-	n.hosts = []*host{h}
-	return n
-}
-
-func (r *reader) readVMs() {
-	for _, res := range r.each("linux_virtual_machine", "windows_virtual_machine", "virtual_machine") {
-		var hosts []*host
-		for _, id := range interfaceIDs(res) {
-			c := r.nics.resolve(id)
-			n, sure := c.sure()
-			if !sure {
-				n = r.nics.unresolved(cmp.Or(c.doubt, doubtOf(id)))
-			}
-			hosts = append(hosts, n.hosts...)
-		}
-		r.own(res, hosts...)
-		oneMachine(hosts)
-		for _, h := range hosts {
-			h.party.Evidence = network.Evidence{Kind: network.HopHost, Address: res.Address, Origin: res, Detail: "by " + h.party.Evidence.Address}
-		}
-	}
-}
-
-// interfaceIDs returns the IDs of a machine's interfaces. Without the source, a
-// list whose only reference is one interface could also hold an ID written out
-// in full. It is read as that interface alone: the other reading would leave
-// every machine unknown for the sake of a form that is all but never written.
-func interfaceIDs(vm *estate.Resource) []estate.Node {
-	list := vm.Attr("network_interface_ids")
-	if known, _ := list.Items(); len(known) == 1 && !vm.HasSource() {
-		return known
-	}
-	return values(list)
-}
-
-func (r *reader) readScaleSets() {
-	for _, res := range r.each("linux_virtual_machine_scale_set", "windows_virtual_machine_scale_set", "orchestrated_virtual_machine_scale_set") {
-		for _, iface := range values(res.Attr("network_interface")) {
-			slot := &attachment[*nsg]{}
-			slot.attach(r.nsgs, r.nsgs.resolve(iface.Attr("network_security_group_id")), nil)
-			for _, config := range values(iface.Attr("ip_configuration")) {
-				h := r.newHost(res, config.Attr("subnet_id"))
-				h.config, h.nsg, h.dnsServer = config, slot, values(iface.Attr("dns_servers"))
-				h.ipv6 = isOneOf(config.Attr("version"), false, "ipv6").surely()
-				h.forwards = boolean(either(iface, "ip_forwarding_enabled", "enable_ip_forwarding"), false)
-				h.lacksDefaultOutbound = flag{on: res.Type == "azurerm_orchestrated_virtual_machine_scale_set"} // AZ-58
-				r.joinASGs(h.party, h.subnet.vnet, nil, values(config.Attr("application_security_group_ids"))...)
-				for _, id := range values(config.Attr("load_balancer_backend_address_pool_ids"), config.Attr("load_balancer_inbound_nat_rules_ids")) {
-					r.balance(h, id)
-				}
-				if _, public := block(config.Attr("public_ip_address")); public.on {
-					r.givePublicIP(h, r.newPublicIP(object{address: res.Address, origin: config, resource: res}), public.doubt)
-				}
-			}
-		}
-		oneMachine(r.machines[res])
 	}
 }
 
@@ -304,7 +181,7 @@ func (r *reader) startHost(h *host) {
 		if h.start != nil {
 			next = h.start(next)
 		}
-		return []network.Rule{network.To(nil, next, nil)}
+		return []network.Rule{network.To(r.platform.addressed, r.toPlatform(h), nil), network.To(nil, next, nil)}
 	})
 }
 

@@ -36,7 +36,7 @@ func (r *reader) nextHop(v *vnet, address estate.Node, side network.Side) *netwo
 
 		var rules []network.Rule
 		for _, p := range v.peerings {
-			if p.remote == f.subnet.vnet && p.connected.on {
+			if p.remote == f.subnet.vnet && p.connected.on && p.joins(f.subnet) {
 				rule.When, rule.Next = p.connected.match(), r.cross(p, side, next)
 				rules = append(rules, rule)
 			}
@@ -83,6 +83,10 @@ func (r *reader) forwarderWith(v *vnet, addr netip.Addr, side network.Side) (for
 	}
 	for _, p := range v.peeredFrom {
 		near = append(near, p.local)
+	}
+	// What no network nearby can hold may be an appliance that was never peered.
+	if v.opening == nil && !slices.ContainsFunc(near, func(n *vnet) bool { return network.Holds(n.possibleSpace(), addr) }) {
+		near = r.vnets.own()
 	}
 	for _, candidate := range near {
 		for _, s := range candidate.subnets {
@@ -161,7 +165,7 @@ func (r *reader) guestRules(h *host, side network.Side) []network.Rule {
 		translated := network.To(misbehaves, out.party.Start, &relays)
 		translated.Rewrite = &network.Rewrite{Src: network.As(out.party), Via: out.party.ID, SetVia: true}
 		translated.Reply = r.route(h.subnet, network.Src)
-		if out == h {
+		if out.nsg == h.nsg { // an address of the same interface
 			rules = append(rules, translated)
 			continue
 		}

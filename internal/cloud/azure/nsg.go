@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/planproof/terraform-provider-planproof/internal/estate"
 	"github.com/planproof/terraform-provider-planproof/internal/network"
 )
 
@@ -16,6 +15,9 @@ const (
 	inbound  direction = "inbound"
 	outbound direction = "outbound"
 )
+
+// lowestPriority is the first that a rule can have (AZ-6).
+const lowestPriority = 100
 
 // nsg is a network security group.
 type nsg struct {
@@ -31,34 +33,6 @@ type securityRule struct {
 	inbound, allow flag
 	addresses      [2]addressList
 	groups         [2][]choice[*asg]
-}
-
-// asg is an application security group.
-type asg struct {
-	object
-	members []asgMember
-}
-
-type asgMember struct {
-	party *network.Party
-	vnet  *vnet
-	doubt *network.Doubt
-}
-
-func (r *reader) readASGs() {
-	for _, res := range r.each("application_security_group") {
-		r.asgs.add(&asg{object: managed(res, "name")})
-	}
-}
-
-// joinASGs makes a party a member of the groups whose IDs are given.
-func (r *reader) joinASGs(party *network.Party, v *vnet, doubt *network.Doubt, ids ...estate.Node) {
-	for _, id := range ids {
-		c := r.asgs.resolve(id)
-		for _, group := range r.asgs.candidates(c) {
-			group.members = append(group.members, asgMember{party, v, cmp.Or(doubt, c.doubt)})
-		}
-	}
 }
 
 func (r *reader) readNSGs() {
@@ -108,6 +82,8 @@ type crossing struct {
 	// toEndpoint is set for traffic to a private endpoint, for which source
 	// ports are ignored (AZ-65) and admin rules do not apply (AZ-24).
 	toEndpoint bool
+	// toPlatform is set for traffic that only a deny on a platform tag stops (AZ-21).
+	toPlatform bool
 }
 
 func (r *reader) filterAs(slot *attachment[*nsg], x crossing, next *network.Stage) *network.Stage {
@@ -134,16 +110,49 @@ func (r *reader) securityRules(g *nsg, x crossing, next *network.Stage) []networ
 		if x.direction == outbound {
 			applies = applies.not()
 		}
-		if !applies.on {
+		if !applies.on || x.toPlatform && !rule.allow.surely() && !rule.names("azureplatformdns", "azureplatformimds") {
 			continue
 		}
 		run := ranked{rank: rank{}.then(0, rule.node.Attr("priority")), source: rule.node}
-		when := network.AllOf(r.matchSecurityRule(g, rule, x), applies.match(), network.Maybe(rule.doubt))
+		when := network.AllOf(r.matchSecurityRule(g, rule, x), applies.match(), network.Maybe(rule.doubt), r.unshadowed(g, rule, x))
 		allowed, denied := rule.evidence(g, x.direction, run.rank)
 		run.rules = decide(when, rule.allow, network.To(nil, next, allowed), denied)
 		runs = append(runs, run)
 	}
-	return slices.Concat(anything(cmp.Or(g.opaque(), g.more), network.To(nil, next, nil)), inOrder(runs), r.defaultRules(g, x, next))
+	// Rules that are not known cannot come before the lowest priority, but what
+	// taints the group may also change the rule that has it.
+	var first []ranked
+	if i := slices.IndexFunc(runs, func(run ranked) bool { return run.priorities[0] == lowestPriority }); i >= 0 && cmp.Or(g.foreign, g.more) != nil {
+		first = runs[i : i+1]
+	}
+	pass := network.To(nil, next, nil)
+	return slices.Concat(anything(g.tainted, pass), inOrder(first), anything(cmp.Or(g.foreign, g.more), pass), inOrder(runs), r.defaultRules(g, x, next))
+}
+
+// unshadowed leaves out the packets that an earlier rule takes if they are in this
+// rule's service tag. Without it, an address that may be in the tag could seem to
+// miss the one rule and match the other.
+func (r *reader) unshadowed(g *nsg, rule *securityRule, x crossing) *network.Match {
+	side := network.Src
+	if x.direction == outbound {
+		side = network.Dst
+	}
+	tag := rule.addresses[side].serviceTag()
+	priority, known := rule.node.Attr("priority").Int()
+	if tag == "" || !known {
+		return nil
+	}
+	var taken []*network.Match
+	for _, other := range g.rules {
+		earlier, known := other.node.Attr("priority").Int()
+		if known && earlier < priority && other.doubt == nil && other.inbound == rule.inbound && other.inbound.doubt == nil &&
+			tagCovers(other.addresses[side].serviceTag(), tag) {
+			rest := *other
+			rest.addresses[side] = addressList{written: true, ranges: network.AllAddrs}
+			taken = append(taken, r.matchSecurityRule(g, &rest, x))
+		}
+	}
+	return network.Not(network.AnyOf(taken...))
 }
 
 func (rule *securityRule) evidence(g *nsg, dir direction, k rank) (allowed, denied *network.Evidence) {
@@ -163,8 +172,11 @@ func (rule *securityRule) evidence(g *nsg, dir direction, k rank) (allowed, deni
 }
 
 // defaultRules are the rules that end every NSG (AZ-7). The one for the load
-// balancer's probes admits nothing that a claim can name (AZ-19).
+// balancer's probes is left out, as VirtualNetwork holds their address (AZ-16).
 func (r *reader) defaultRules(g *nsg, x crossing, next *network.Stage) []network.Rule {
+	if x.toPlatform {
+		return []network.Rule{network.To(nil, next, nil)}
+	}
 	dir := string(x.direction)
 	allows := func(rule string, leverage network.Leverage) *network.Evidence {
 		return fixable(g.evidence(network.HopFilter, dir+" default rule "+rule+" allows it"), leverage,
@@ -186,13 +198,7 @@ func (r *reader) defaultRules(g *nsg, x crossing, next *network.Stage) []network
 func (r *reader) matchSecurityRule(g *nsg, rule *securityRule, x crossing) *network.Match {
 	var parts []*network.Match
 	for _, side := range []network.Side{network.Dst, network.Src} {
-		inVNet := func() *network.Match {
-			m := r.virtualNetworkTag(x.subnet, tagUse{side, !rule.allow.on})
-			if rule.allow.doubt != nil {
-				m = r.virtualNetworkTag(x.subnet, tagUse{side, true})
-			}
-			return m
-		}
+		inVNet := func() *network.Match { return r.virtualNetworkTag(x.subnet, tagUse{side, !rule.allow.surely()}) }
 		end := r.matchAddresses(rule.addresses[side], side, inVNet)
 		for _, c := range rule.groups[side] {
 			end = network.AnyOf(end, r.matchASG(c, side, x.subnet.vnet))
@@ -217,55 +223,4 @@ func (r *reader) matchSecurityRule(g *nsg, rule *securityRule, x crossing) *netw
 	doubt := doubtAt(n, "names ports, and may or may not match protocols that have none")
 	portless := network.AllOf(withoutPorts, r.unconfirmed(portRulesNeedPorts, doubt, network.Never, g.address))
 	return network.AllOf(append(parts, protocol, network.AnyOf(network.AllOf(withPorts, ports, sourcePorts), portless))...)
-}
-
-// matchASG matches the members of a group, for an NSG in the network (AZ-15).
-func (r *reader) matchASG(c choice[*asg], side network.Side, v *vnet) *network.Match {
-	if c.wild {
-		return network.AllOf(network.Not(r.world.public[side]), network.Maybe(c.doubt))
-	}
-	var each []*network.Match
-	for _, group := range c.options {
-		var local, remote []network.PartyID
-		var matches []*network.Match
-		for _, m := range group.members {
-			switch {
-			case m.doubt != nil:
-				matches = append(matches, network.AllOf(network.Is(side, m.party.ID), network.Maybe(m.doubt)))
-			case m.vnet == v:
-				local = append(local, m.party.ID)
-			default:
-				remote = append(remote, m.party.ID)
-			}
-		}
-		matches = append(matches, network.Is(side, local...))
-		if remote != nil {
-			doubt := group.doubt("has members in another network than the rule, where it may or may not match them")
-			matches = append(matches, network.AllOf(network.Is(side, remote...), r.unconfirmed(asgsSpanPeerings, doubt, nil)))
-		}
-		if group.opaque() != nil {
-			matches = append(matches, network.AllOf(network.Not(r.world.public[side]), network.Maybe(group.opaque())))
-		}
-		each = append(each, network.AnyOf(matches...))
-	}
-	if c.orNone {
-		each = append(each, network.Never)
-	}
-	if len(each) < 2 {
-		return network.AnyOf(each...)
-	}
-	return oneOf(each, c.doubt)
-}
-
-// blocksDNS returns a doubt if the NSG in the slot may cut off Azure DNS (AZ-21).
-func blocksDNS(slot *attachment[*nsg]) *network.Doubt {
-	for _, v := range slot.written {
-		for _, rule := range v.value.rules {
-			if !rule.allow.surely() && !rule.inbound.surely() &&
-				slices.ContainsFunc(rule.addresses[network.Dst].tags, func(t tagEntry) bool { return t.name == "azureplatformdns" }) {
-				return doubtAt(rule.node, "denies AzurePlatformDNS, so names may not resolve")
-			}
-		}
-	}
-	return nil
 }

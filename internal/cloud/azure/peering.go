@@ -21,8 +21,25 @@ type peering struct {
 	// broken says why it is surely not connected.
 	broken string
 
-	access, acceptsForwarded, usesRemoteGateways flag
+	// partial is set if it joins only the ranges near, in local, and far, in remote (AZ-40).
+	partial   bool
+	near, far []netipx.IPRange
+	// unscoped is set if it may join only some ranges, which are not known.
+	unscoped *network.Doubt
+
+	access, acceptsForwarded, offersGateways, usesRemoteGateways flag
 }
+
+// leadsTo matches the addresses that the link gives routes to.
+func (p *peering) leadsTo(side network.Side) *network.Match {
+	if p.partial {
+		return network.Addr(side, p.far...)
+	}
+	return p.remote.holds(side)
+}
+
+// joins reports whether the link gives a route to a subnet of the remote network.
+func (p *peering) joins(s *subnet) bool { return !p.partial || network.Overlap(p.far, s.ranges) }
 
 func (r *reader) readPeerings() {
 	type pair struct{ local, remote *vnet }
@@ -52,14 +69,33 @@ func (r *reader) readPeerings() {
 		}
 	}
 
+	// The link back may be made by whoever owns the other network (AZ-33).
+	for _, p := range slices.Clone(all) {
+		if p.local.foreign != nil && p.remote.foreign == nil && links[pair{p.remote, p.local}] == nil {
+			doubt := p.doubt("has no link back in the given plans, and one may be made elsewhere: pass the plan or state of the stack that holds it as well")
+			back := &peering{
+				object: p.object, local: p.remote, remote: p.local, near: p.far, far: p.near, partial: p.partial,
+				connected: perhaps(doubt), access: flag{on: true}, acceptsForwarded: perhaps(doubt),
+			}
+			links[pair{p.remote, p.local}], all = back, append(all, back)
+		}
+	}
+
 	written := map[*peering]flag{}
 	for _, p := range all {
-		written[p] = p.connected
+		written[p], p.reverse = p.connected, links[pair{p.remote, p.local}]
+		if back := p.reverse; back != nil && (p.partial || back.partial) && !(slices.Equal(p.near, back.far) && slices.Equal(p.far, back.near)) {
+			p.unscoped = cmp.Or(p.unscoped, back.unscoped, p.doubt("joins other subnets than the link back does"))
+		} else if back != nil {
+			p.unscoped = cmp.Or(p.unscoped, back.unscoped)
+		}
 	}
 	for _, p := range all {
-		p.reverse = links[pair{p.remote, p.local}]
+		if p.unscoped != nil {
+			p.partial, p.near, p.far, p.connected = false, nil, p.remote.space, perhaps(p.unscoped)
+		}
 		switch {
-		case network.Overlap(p.local.space, p.remote.space):
+		case network.Overlap(p.near, p.far):
 			p.connected, p.broken = flag{}, "the two address spaces overlap"
 		case p.reverse != nil:
 			p.connected = p.connected.and(written[p.reverse])
@@ -85,14 +121,39 @@ func readPeering(res *estate.Resource, from, to *vnet, doubt *network.Doubt) *pe
 		connected:          flag{on: true, doubt: doubt},
 		access:             boolean(res.Attr("allow_virtual_network_access"), true),
 		acceptsForwarded:   boolean(res.Attr("allow_forwarded_traffic"), false),
+		offersGateways:     boolean(res.Attr("allow_gateway_transit"), false),
 		usesRemoteGateways: boolean(res.Attr("use_remote_gateways"), false),
+		near:               from.space, far: to.space,
 	}
-	for attribute, whole := range map[string]bool{"peer_complete_virtual_networks_enabled": true, "only_ipv6_peering_enabled": false} {
-		if f := boolean(res.Attr(attribute), whole); f.doubt != nil || f.on != whole {
-			p.connected = perhaps(p.doubt("joins only some subnets or only IPv6, which is not modelled"))
-		}
+	whole, onlyIPv6 := boolean(res.Attr("peer_complete_virtual_networks_enabled"), true), boolean(res.Attr("only_ipv6_peering_enabled"), false)
+	p.partial, p.unscoped = !whole.on || onlyIPv6.on, cmp.Or(whole.doubt, onlyIPv6.doubt)
+	if !whole.on {
+		p.near, p.far = p.listed(from, "local_subnet_names"), p.listed(to, "remote_subnet_names")
+	} else if p.partial {
+		p.unscoped = cmp.Or(p.unscoped, from.moreSpace, to.moreSpace)
+	}
+	if onlyIPv6.on {
+		p.near, p.far = network.Common(p.near, network.AllIPv6), network.Common(p.far, network.AllIPv6)
 	}
 	return p
+}
+
+// listed returns, sorted, the ranges of the subnets that an attribute names.
+func (p *peering) listed(v *vnet, attribute string) []netipx.IPRange {
+	var out []netipx.IPRange
+	names := values(p.resource.Attr(attribute))
+	for _, n := range names {
+		if s := v.subnetNamed(nameOf(n)); s != nil && s.unplaced == nil {
+			out = append(out, s.ranges...)
+		} else {
+			p.unscoped = doubtAt(n, "names a subnet whose addresses the given plans do not show")
+		}
+	}
+	if len(names) == 0 {
+		p.unscoped = doubtAt(p.resource.Attr(attribute), "names no subnet, although the peering is not of whole networks")
+	}
+	slices.SortFunc(out, func(a, b netipx.IPRange) int { return a.From().Compare(b.From()) })
+	return out
 }
 
 // doubtOverlappingPeers marks peerings to networks that overlap each other.
@@ -104,7 +165,7 @@ func (v *vnet) doubtOverlappingPeers() {
 	}
 	var claims []claim
 	for _, p := range v.peerings {
-		for _, r := range p.remote.space {
+		for _, r := range p.far {
 			if p.connected.on {
 				claims = append(claims, claim{r, p})
 			}
@@ -119,17 +180,20 @@ func (v *vnet) doubtOverlappingPeers() {
 			if other.by.remote != c.by.remote {
 				for _, p := range []*peering{c.by, other.by} {
 					p.connected = perhaps(p.doubt("leads to addresses that another peering of the network has too, and only one of them can be applied"))
+					if p.reverse != nil {
+						p.reverse.connected = p.connected
+					}
 				}
 			}
 		}
 	}
 }
 
-// neighbours returns the networks that are surely peered with v.
+// neighbours returns the networks that are surely, and wholly, peered with v.
 func (v *vnet) neighbours() []*vnet {
 	var out []*vnet
 	for _, p := range v.peerings {
-		if p.connected.surely() {
+		if p.connected.surely() && !p.partial {
 			out = append(out, p.remote)
 		}
 	}
@@ -147,18 +211,28 @@ func (r *reader) cross(p *peering, side network.Side, next *network.Stage) *netw
 			}
 			// AZ-35: sources disagree on whether the flag blocks anything itself.
 			doubt := doubtAt(link.resource.Attr("allow_virtual_network_access"), "is off, which may block the traffic or may only narrow the VirtualNetwork tag")
-			blocks := r.unconfirmed(peeringAccessBlocks, doubt, link.access.not().match())
+			blocks := network.Maybe(link.access.doubt)
+			if !link.access.on {
+				blocks = r.unconfirmed(peeringAccessBlocks, doubt, nil)
+			}
 			rules = append(rules, network.Block(blocks, link.evidence(network.HopPeering, "has allow_virtual_network_access off")))
 		}
 
 		// AZ-36, AZ-37: the receiver's own link decides, and "off" is no barrier.
 		if back := p.reverse; back == nil || !back.acceptsForwarded.surely() {
 			stops := network.Maybe(p.connected.doubt)
-			if back != nil {
+			if back != nil && back.acceptsForwarded.on {
+				stops = network.Maybe(back.acceptsForwarded.doubt)
+			} else if back != nil {
 				doubt := doubtAt(back.resource.Attr("allow_forwarded_traffic"), "is off, which may or may not stop traffic that another network forwards: set it to true")
 				stops = r.unconfirmed(forwardedTrafficPasses, doubt, network.Never)
 			}
 			rules = append(rules, network.Block(network.AllOf(network.Not(p.local.holds(side.Other())), stops), nil))
+		}
+
+		if p.partial {
+			unlisted := p.doubt("does not list the source's subnet, whose packets may or may not be discarded") // AZ-40
+			rules = append(rules, network.Block(network.AllOf(network.Not(network.Addr(side.Other(), p.near...)), network.Maybe(unlisted)), nil))
 		}
 
 		why := fixable(p.evidence(network.HopPeering, "from "+p.local.address+" to "+p.remote.address),

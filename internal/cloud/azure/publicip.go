@@ -3,6 +3,8 @@ package azure
 import (
 	"cmp"
 
+	"go4.org/netipx"
+
 	"github.com/planproof/terraform-provider-planproof/internal/estate"
 	"github.com/planproof/terraform-provider-planproof/internal/network"
 )
@@ -15,6 +17,12 @@ type publicIP struct {
 	basic flag
 	// hosts are those that it may be attached to.
 	hosts []network.Member
+	// removal is the change that takes it from its host.
+	removal string
+	// drawn are the addresses that come from it, if it is a prefix.
+	drawn []network.PartyID
+	// mayBeAnother is set if it may be, or come from, any other of the plans.
+	mayBeAnother *network.Doubt
 	// leadsElsewhere is set if something other than a host holds it.
 	leadsElsewhere *network.Doubt
 }
@@ -29,10 +37,58 @@ func (r *reader) readPublicIPs() {
 	for _, res := range r.each("public_ip", "public_ip_prefix") {
 		r.publicIPs.add(r.newPublicIP(managed(res, "name")))
 	}
+	for _, res := range r.each("public_ip") {
+		r.drawFrom(res.Attr("public_ip_prefix_id"), r.publicIPs.byResource[res])
+	}
+}
+
+// instanceIP makes the public address that a service gives to each of its
+// machines, because of a setting, and perhaps from a prefix.
+func (r *reader) instanceIP(h *host, setting, prefixID estate.Node) *publicIP {
+	ip := r.publicIPs.add(&publicIP{object: object{address: h.party.Evidence.Address, origin: setting}})
+	ip.party = r.publicParty(network.Door, *ip.evidence(network.HopPublicIP, ""), h.party.Place)
+	ip.removal = "remove " + setting.Name() + " from " + ip.address
+	r.drawFrom(prefixID, ip)
+	return ip
+}
+
+// drawFrom records that an address comes from the prefix with this ID, if one is given.
+func (r *reader) drawFrom(prefixID estate.Node, ip *publicIP) {
+	c := r.publicIPs.resolve(prefixID)
+	prefix, sure := c.sure()
+	if !sure {
+		ip.mayBeAnother = c.doubt
+		return
+	}
+	prefix.drawn = append(prefix.drawn, ip.party.ID)
+	if !ip.party.Single() {
+		ip.party.Addrs = prefix.party.Addrs
+	}
+}
+
+// unresolvedPublicIPs matches the addresses that may be, or be part of, any of the plans'.
+func (r *reader) unresolvedPublicIPs(side network.Side) *network.Match {
+	matches := []*network.Match{network.AllOf(network.Is(side, r.world.anyOwnPublic.ID), mayHappen)}
+	for _, ip := range r.publicIPs.all {
+		if ip.mayBeAnother != nil {
+			matches = append(matches, network.AllOf(network.Is(side, ip.party.ID), network.Maybe(ip.mayBeAnother)))
+		}
+	}
+	return network.AnyOf(matches...)
+}
+
+// allocated returns the addresses of a public IP or prefix, if they are known. A
+// dynamic one may change whenever its machine is stopped.
+func allocated(res *estate.Resource) []netipx.IPRange {
+	text, _ := either(res.Root(), "ip_address", "ip_prefix").Text()
+	if parsed, ok := network.ParseRange(text); ok && !isOneOf(res.Attr("allocation_method"), false, "dynamic").on {
+		return []netipx.IPRange{parsed}
+	}
+	return nil
 }
 
 func (r *reader) newPublicIP(o object) *publicIP {
-	ip := &publicIP{object: o}
+	ip := &publicIP{object: o, removal: "detach " + o.address}
 	ip.party = r.publicParty(network.Door, *o.evidence(network.HopPublicIP, ""), o.place())
 	if o.foreign != nil {
 		ip.basic = perhaps(o.foreign)
@@ -44,11 +100,8 @@ func (r *reader) newPublicIP(o object) *publicIP {
 	if isOneOf(o.resource.Attr("ip_version"), false, "ipv6").surely() {
 		ip.party.Addrs = network.PublicIPv6
 	}
-	// A dynamic address may change whenever its machine is stopped.
-	if text, ok := either(o.resource.Root(), "ip_address", "ip_prefix").Text(); ok && !isOneOf(o.resource.Attr("allocation_method"), false, "dynamic").on {
-		if parsed, ok := network.ParseRange(text); ok {
-			ip.party.Addrs = append(ip.party.Addrs[:0:0], parsed)
-		}
+	if addrs := allocated(o.resource); addrs != nil {
+		ip.party.Addrs = addrs
 	}
 	return ip
 }
@@ -71,6 +124,7 @@ func (r *reader) publicIPsAt(id estate.Node) []variant[*publicIP] {
 	for _, ip := range r.publicIPs.standIns(c) {
 		out = append(out, variant[*publicIP]{ip, c.doubt})
 		if ip.unresolved {
+			ip.mayBeAnother = c.doubt
 			r.publicIPs.add(ip)
 		}
 	}
@@ -85,6 +139,9 @@ func (r *reader) attachPublicIP(h *host, id estate.Node) {
 
 // givePublicIP attaches an address to a host, in both directions (AZ-12, AZ-60).
 func (r *reader) givePublicIP(h *host, ip *publicIP, doubt *network.Doubt) {
+	if h.ipv6 && !network.Overlap(ip.party.Addrs, network.AllIPv6) && doubt == nil {
+		ip.party.Addrs = network.PublicIPv6
+	}
 	h.publicIPs = append(h.publicIPs, variant[*publicIP]{ip, doubt})
 	ip.hosts = append(ip.hosts, network.Member{Party: h.party.ID, Doubt: doubt})
 	ip.party.LeadsTo = append(ip.party.LeadsTo, h.party.ID)
@@ -97,7 +154,7 @@ func (r *reader) givePublicIP(h *host, ip *publicIP, doubt *network.Doubt) {
 			closed := fixable(ip.evidence(network.HopPublicIP, "is closed: a Standard address admits nothing until a network security group allows it"),
 				network.Decisive, "associate a network security group that allows this traffic with the subnet or the interface")
 			in := network.To(nil, r.inbound(h.subnet), fixable(ip.evidence(network.HopPublicIP, "is translated to the private address of "+h.party.Evidence.Address),
-				network.Default, "detach "+ip.address))
+				network.Default, ip.removal))
 			in.Rewrite = &network.Rewrite{Dst: network.As(h.party), Doubt: h.party.Unplaced}
 			return []network.Rule{network.Block(unguarded.match(), closed), network.Block(h.ingressDoubt, nil), in}
 		}), nil)

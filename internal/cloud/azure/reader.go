@@ -49,6 +49,7 @@ type reader struct {
 	retired map[string][]*estate.Resource
 
 	world     world
+	platform  platform
 	tags      tagIndex
 	resolvers resolverIndex
 	index     catalogueIndex
@@ -61,6 +62,7 @@ func Read(e *estate.Estate, assumptions []Assumption) *network.Network {
 	r := newReader(e, assumptions)
 	for _, step := range []func(){
 		r.readVNets,
+		r.readPlatform,
 		r.readOutsiders,
 		r.readPublicIPs,
 		r.readASGs,

@@ -8,73 +8,6 @@ import (
 	"github.com/planproof/terraform-provider-planproof/internal/network"
 )
 
-// object is what every modelled thing has.
-type object struct {
-	address string
-	origin  network.Origin
-	// resource is the managed resource or, for a foreign object, a data source
-	// that describes it. It may be nil.
-	resource *estate.Resource
-
-	// kind, subscription and path are the parts of its ID, as far as known.
-	kind         string
-	subscription string
-	path         path
-
-	// foreign is set for an object that the plans refer to but do not hold (AZ-101).
-	foreign *network.Doubt
-	// unresolved is set as well if it is not even known which object is meant.
-	// It may then be one that the plans do hold.
-	unresolved bool
-	// tainted is set if a resource that has no reader may change the object.
-	tainted *network.Doubt
-}
-
-func (o *object) base() *object { return o }
-
-// opaque returns why the object's contents are not known, or nil if they are.
-func (o *object) opaque() *network.Doubt {
-	if o.foreign != nil {
-		return o.foreign
-	}
-	return o.tainted
-}
-
-func (o *object) evidence(kind network.HopKind, detail string) *network.Evidence {
-	return &network.Evidence{Kind: kind, Address: o.address, Detail: detail, Origin: o.origin}
-}
-
-func (o *object) doubt(detail string) *network.Doubt {
-	return &network.Doubt{Address: o.address, Detail: detail, Origin: o.origin}
-}
-
-// place returns the region that the resource's own location gives.
-func (o *object) place() *network.Place {
-	place := &network.Place{Address: o.address, Origin: o.origin}
-	if o.resource == nil || unset(o.resource.Attr("location")) {
-		place.Doubt = o.doubt("is outside the plans, so its region is not known")
-	} else {
-		place.Region, place.Doubt = regionOf(o.resource.Attr("location"))
-	}
-	return place
-}
-
-// managed describes a resource whose ID is made of its group and these attributes.
-func managed(res *estate.Resource, nameAttributes ...string) object {
-	return object{address: res.Address, origin: res, resource: res, subscription: subscriptionOf(res), path: pathOf(res, nameAttributes...)}
-}
-
-// subscriptionOf returns the resource's subscription, or "" if it is not known.
-func subscriptionOf(res *estate.Resource) string {
-	if text, ok := res.Attr("id").Text(); ok {
-		if id, ok := parseID(text); ok {
-			return id.subscription
-		}
-	}
-	subscription, _ := lower(res.ProviderAttr("subscription_id"))
-	return subscription
-}
-
 type thing interface {
 	comparable
 	base() *object
@@ -316,13 +249,15 @@ func (g *registry[T]) find(want object, id string, n estate.Node) choice[T] {
 		return o.kind == want.kind && (o.subscription == want.subscription || o.subscription == "" || want.subscription == "")
 	}
 	var c choice[T]
+	var outside []T
 	for _, t := range g.byPath[want.path.key()] {
-		if compatible(t) {
+		switch {
+		case !compatible(t):
+		case t.base().foreign == nil:
 			c.options = append(c.options, t)
+		default:
+			outside = append(outside, t)
 		}
-	}
-	if len(c.options) == 1 {
-		return c
 	}
 	if len(c.options) == 0 {
 		pool := g.vague
@@ -334,7 +269,10 @@ func (g *registry[T]) find(want object, id string, n estate.Node) choice[T] {
 				c.options = append(c.options, t)
 			}
 		}
-		c.options = append(c.options, g.outside(want, id, n))
+		if outside == nil {
+			outside = []T{g.outside(want, id, n)}
+		}
+		c.options = append(c.options, outside...)
 	}
 	if len(c.options) > 1 {
 		why := "may mean any of several resources whose names cannot be told apart before apply"
@@ -345,6 +283,9 @@ func (g *registry[T]) find(want object, id string, n estate.Node) choice[T] {
 
 // outside returns an object that the plans refer to and do not hold.
 func (g *registry[T]) outside(o object, id string, n estate.Node) T {
+	if id == "" {
+		id = g.reader.describedID(o)
+	}
 	o.address, o.origin = id, n
 	if fact := g.reader.facts[id]; fact != nil {
 		o.address, o.origin, o.resource = fact.Address, fact, fact
@@ -357,8 +298,23 @@ func (g *registry[T]) outside(o object, id string, n estate.Node) T {
 	o.foreign = g.reader.gap(doubtAt(n, "refers to something outside the given plans, whose settings are not known: "+
 		"pass the plan or state of the stack that holds it as well"))
 	t := g.add(g.foreign(o))
-	if id != "" {
+	if id != "" && !slices.ContainsFunc(g.vague, func(own T) bool { return own.base().path.mayEqual(o.path) }) {
 		g.byID[id] = t
 	}
 	return t
+}
+
+// describedID returns the ID that a data source gives to an object that is known
+// only by its names, or "" unless there is exactly one.
+func (r *reader) describedID(o object) string {
+	var found []string
+	for text := range r.facts {
+		if id, ok := parseID(text); ok && id.kind == o.kind && id.path.key() == o.path.key() && (o.subscription == "" || o.subscription == id.subscription) {
+			found = append(found, text)
+		}
+	}
+	if len(found) != 1 {
+		return ""
+	}
+	return found[0]
 }

@@ -44,9 +44,13 @@ const (
 func (r *reader) route(s *subnet, side network.Side) *network.Stage {
 	if s.routing[side] == nil {
 		s.routing[side] = &network.Stage{Build: func() []network.Rule {
-			return []network.Rule{network.To(nil, s.table.stage(func(t *routeTable) *network.Stage {
+			routed := network.To(nil, s.table.stage(func(t *routeTable) *network.Stage {
 				return network.Lazy(func() []network.Rule { return r.effectiveRoutes(s, t, side) })
-			}), nil)}
+			}), nil)
+			if side == network.Src {
+				return []network.Rule{{When: r.platform.isDNS[side], Action: network.Return}, routed} // AZ-21
+			}
+			return []network.Rule{routed}
 		}}
 		if side == network.Dst {
 			s.routing[side].Shortcuts = s.endpointShortcuts()
@@ -133,15 +137,18 @@ func (r *reader) networkRoutes(v *vnet, side network.Side) []entry {
 	if v.routes[side] != nil {
 		return v.routes[side]
 	}
-	entries := v.routesTo(side, r.arrive(v, side), nil)
+	// A peer cannot hold what the network or another peer does (AZ-33).
+	free := network.Not(v.surelyJoined(side))
+	itself := &peering{remote: v, far: v.space, connected: flag{on: true}}
+	entries := itself.routes(side, r.arrive(v, side), free)
 	for _, p := range v.peerings {
 		if p.connected.on {
-			entries = append(entries, p.remote.routesTo(side, r.cross(p, side, r.arrive(p.remote, side)), p.connected.match())...)
+			entries = append(entries, p.routes(side, r.cross(p, side, r.arrive(p.remote, side)), free)...)
 		}
 	}
 	// A peering that is not known leads to private addresses that no known route holds.
 	if doubt := cmp.Or(v.strayPeering, v.rerouted); doubt != nil {
-		away := network.AllOf(network.Not(r.world.public[side]), network.Not(v.surelyJoined(side)), network.Maybe(doubt))
+		away := network.AllOf(network.Not(r.world.public[side]), free, network.Maybe(doubt))
 		entries = append(entries, entry{length: mayWin, rule: network.To(away, r.elsewhere(side), nil)})
 	}
 	if v.foreign == nil && v.rerouted != nil {
@@ -153,6 +160,9 @@ func (r *reader) networkRoutes(v *vnet, side network.Side) []entry {
 
 // surelyJoined matches what local and peering routes surely cover.
 func (v *vnet) surelyJoined(side network.Side) *network.Match {
+	if v.routed[side] != nil {
+		return v.routed[side]
+	}
 	var matches []*network.Match
 	for _, member := range append(v.neighbours(), v) {
 		matches = append(matches, network.Addr(side, member.space...))
@@ -160,22 +170,25 @@ func (v *vnet) surelyJoined(side network.Side) *network.Match {
 			matches = append(matches, network.Is(side, member.parties()...))
 		}
 	}
-	return network.AnyOf(matches...)
+	v.routed[side] = network.AnyOf(matches...)
+	return v.routed[side]
 }
 
-// routesTo returns the system routes that lead to v, if the condition holds.
-func (v *vnet) routesTo(side network.Side, next *network.Stage, condition *network.Match) []entry {
+// routes returns the system routes that the link adds. What is not known of the
+// remote address space lies in free.
+func (p *peering) routes(side network.Side, next *network.Stage, free *network.Match) []entry {
 	var entries []entry
+	v, connected := p.remote, p.connected.match()
 	add := func(length float64, when *network.Match) {
-		entries = append(entries, entry{length, systemRoute, network.To(network.AllOf(when, condition), next, nil)})
+		entries = append(entries, entry{length, systemRoute, network.To(network.AllOf(when, connected), next, nil)})
 	}
-	for _, r := range v.space {
+	for _, r := range p.far {
 		add(lengthOf(r), network.Addr(side, r))
 	}
-	if v.moreSpace != nil {
+	if v.moreSpace != nil && !p.partial {
 		// The length is not known, so any route but a default one may win or lose.
 		own := network.Is(side, v.parties()...)
-		add(mayWinButHosts, network.AnyOf(network.AllOf(own, network.Maybe(v.moreSpace)), v.mayHold(side)))
+		add(mayWinButHosts, network.AnyOf(network.AllOf(own, network.Maybe(v.moreSpace)), network.AllOf(free, v.mayHold(side))))
 		add(overDefault, own)
 	}
 	if side == network.Src {
@@ -184,7 +197,7 @@ func (v *vnet) routesTo(side network.Side, next *network.Stage, condition *netwo
 	for _, s := range v.subnets {
 		// Where routes may override it, the endpoint's route is no better than
 		// the network's own (AZ-64).
-		if pinned := s.endpointPolicies(s.routesEndpoints).not(); len(s.endpoints) > 0 && pinned.on {
+		if pinned := s.endpointPolicies(s.routesEndpoints).not(); len(s.endpoints) > 0 && pinned.on && p.joins(s) {
 			add(hostLength, network.AllOf(network.Addr(side, s.ranges...), network.Is(side, s.endpointParties()...), pinned.match()))
 		}
 	}
@@ -237,7 +250,7 @@ func (r *reader) defaultRoutes(s *subnet, t *routeTable, side network.Side) []en
 	}
 	for _, g := range r.gatewaysOf(s.vnet) {
 		for _, prefix := range g.prefixes {
-			replaced = replaced.or(t.propagates.and(flag{on: prefix.Bits() == 0 && prefix.Addr().Is4()}))
+			replaced = replaced.or(t.propagates.and(flag{on: prefix.Bits() == 0 && prefix.Addr().Is4(), doubt: g.doubt}))
 		}
 	}
 	if replaced.surely() {

@@ -1,7 +1,6 @@
 package azure
 
 import (
-	"cmp"
 	"net/netip"
 	"slices"
 	"strconv"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/planproof/terraform-provider-planproof/internal/estate"
 	"github.com/planproof/terraform-provider-planproof/internal/network"
+	"github.com/planproof/terraform-provider-planproof/internal/plan"
 )
 
 const subnetKind = "virtualnetworks/subnets"
@@ -62,7 +62,6 @@ type subnet struct {
 
 func (r *reader) readSubnets() {
 	adopt(r.vnets, "subnet", "virtual_network_name", func(v *vnet) *children { return &v.declared })
-	done := map[*estate.Resource]bool{}
 	for _, v := range slices.Clone(r.vnets.all) {
 		written := v.declared.standalone
 		if v.foreign == nil {
@@ -72,15 +71,22 @@ func (r *reader) readSubnets() {
 			}
 		}
 		for _, c := range written {
-			if c.resource == nil || !done[c.resource] {
-				done[c.resource] = true
+			if !c.adrift {
 				r.readSubnet(v, c)
+				continue
+			}
+			if v.foreign == nil {
+				r.subnets.add(r.opaqueSubnet(object{address: v.address + ".subnet", origin: c.resource, foreign: c.doubt}, v))
+			}
+			if r.subnets.byResource[c.resource] == nil {
+				s := r.readSubnet(r.vnets.add(r.vnets.unresolved(c.doubt)), c)
+				s.mayBe, r.world.roamingSubnets = []*subnet{}, append(r.world.roamingSubnets, s)
 			}
 		}
 	}
 }
 
-func (r *reader) readSubnet(v *vnet, c child) {
+func (r *reader) readSubnet(v *vnet, c child) *subnet {
 	s, n := &subnet{vnet: v, inline: c.resource == nil}, c.node
 	if s.inline {
 		label, ok := n.Attr("name").Text()
@@ -89,8 +95,13 @@ func (r *reader) readSubnet(v *vnet, c child) {
 		}
 		s.object = object{address: v.address + ".subnet[" + label + "]", origin: n, subscription: v.subscription, path: v.path.child(nameOf(n.Attr("name")))}
 		s.ranges, s.unplaced = prefixesIn(n, "address_prefixes", "address_prefix")
-		s.nsg.attach(r.nsgs, r.nsgs.resolve(n.Attr("security_group")), nil)
-		s.table.attach(r.tables, r.tables.resolve(n.Attr("route_table_id")), nil)
+		if c.echo {
+			r.inherit(s, n)
+		} else {
+			s.nsg.attach(r.nsgs, r.nsgs.resolve(n.Attr("security_group")), nil)
+			s.table.attach(r.tables, r.tables.resolve(n.Attr("route_table_id")), nil)
+			s.nsg.inline, s.table.inline = s.nsg.settled, s.table.settled
+		}
 	} else {
 		s.object = managed(c.resource, "virtual_network_name", "name")
 		s.ranges, s.unplaced = prefixes(c.resource, "address_prefixes", "address_prefix")
@@ -106,6 +117,16 @@ func (r *reader) readSubnet(v *vnet, c child) {
 	r.subnets.add(s)
 	if id, ok := lower(n.Attr("id")); ok && s.inline {
 		r.subnets.byID[id] = s
+	}
+	r.claimSpace(s)
+	return s
+}
+
+// claimSpace counts a subnet of a network outside the plans among the estate's
+// own ranges, so that an address in it means its hosts and no stranger.
+func (r *reader) claimSpace(s *subnet) {
+	if s.vnet.foreign != nil && s.unplaced == nil {
+		r.net.Spaces = append(r.net.Spaces, s.ranges...)
 	}
 }
 
@@ -195,6 +216,7 @@ func (r *reader) opaqueSubnet(o object, v *vnet) *subnet {
 	if fact := o.resource; fact != nil {
 		if ranges, more := prefixes(fact, "address_prefixes", "address_prefix"); more == nil {
 			s.ranges, s.unplaced = ranges, nil
+			r.claimSpace(s)
 		}
 		s.nsg.fallback.value = described(r.nsgs, fact.Attr("network_security_group_id"), s.nsg.fallback.value)
 		s.table.fallback.value = described(r.tables, fact.Attr("route_table_id"), s.table.fallback.value)
@@ -203,77 +225,17 @@ func (r *reader) opaqueSubnet(o object, v *vnet) *subnet {
 	return s
 }
 
-// described returns the object that the cloud reports as attached, or nothing
-// if it reports none.
-func described[T thing](g *registry[T], id estate.Node, otherwise T) (t T) {
-	if _, known := id.Text(); !known {
-		return otherwise
+// justMadePrivate returns a doubt if the plan turns default outbound access off.
+// Machines that are running keep it until they are deallocated (AZ-59).
+func (s *subnet) justMadePrivate() *network.Doubt {
+	const attribute = "default_outbound_access_enabled"
+	if s.resource == nil || s.resource.Action != plan.Update || s.defaultOutbound.on {
+		return nil
 	}
-	if c := g.resolve(id); c.doubt != nil {
-		return otherwise
-	} else if !c.none() {
-		t = c.options[0]
+	if before := s.resource.Change.Before().Field(attribute); before != nil && before.Text == "false" {
+		return nil
 	}
-	return t
-}
-
-func (r *reader) readSubnetAssociations() {
-	const nsgs, tables = "subnet_network_security_group_association", "subnet_route_table_association"
-	associate(r.each(nsgs), r.subnets, "subnet_id", r.nsgs, "network_security_group_id", func(s *subnet) *attachment[*nsg] { return &s.nsg })
-	associate(r.each(tables), r.subnets, "subnet_id", r.tables, "route_table_id", func(s *subnet) *attachment[*routeTable] { return &s.table })
-	associate(r.each("subnet_nat_gateway_association"), r.subnets, "subnet_id", r.nats, "nat_gateway_id", func(s *subnet) *attachment[*natGateway] { return &s.nat })
-
-	// A network's state shows what is attached to its subnets, whoever attached
-	// it. That stays, unless the plans destroy the association or the subnet.
-	detached := func(typ string) map[*subnet]bool {
-		out := map[*subnet]bool{}
-		for _, old := range r.retired["azurerm_"+typ] {
-			if id, ok := lower(old.Attr("subnet_id")); ok {
-				out[r.subnets.byID[id]] = true
-			}
-		}
-		return out
-	}
-	withoutNSG, withoutTable := detached(nsgs), detached(tables)
-	for _, v := range r.vnets.own() {
-		echoes, _ := v.resource.Attr("subnet").Items()
-		for _, echo := range echoes {
-			id, _ := lower(echo.Attr("id"))
-			s := r.subnets.byID[id]
-			if s == nil || s.inline || s.foreign != nil {
-				continue
-			}
-			if !s.nsg.settled && !withoutNSG[s] {
-				s.nsg.fallback.value = described(r.nsgs, echo.Attr("security_group"), nil)
-			}
-			if !s.table.settled && !withoutTable[s] {
-				s.table.fallback.value = described(r.tables, echo.Attr("route_table_id"), nil)
-			}
-		}
-	}
-	for s := range withoutNSG {
-		if s != nil && (s.inline || s.resource != nil && s.foreign != nil) {
-			s.nsg.forget()
-		}
-	}
-	for s := range withoutTable {
-		if s != nil && (s.inline || s.resource != nil && s.foreign != nil) {
-			s.table.forget()
-		}
-	}
-}
-
-// forget makes it uncertain whether what the state shows in the slot is still
-// there, for when the plans destroy an association that may have put it there.
-func (a *attachment[T]) forget() {
-	var none T
-	if old := a.fallback.value; old != none {
-		a.written = append(a.written, variant[T]{value: old})
-	}
-	for i, v := range a.written {
-		a.written[i].doubt = cmp.Or(v.doubt, v.value.base().doubt("may be detached by an association that the plan destroys"))
-	}
-	a.fallback, a.settled = variant[T]{}, false
+	return doubtAt(s.resource.Attr(attribute), "is turned off by this plan, and machines that are running keep their way out until they are deallocated")
 }
 
 // reserved reports whether only one Azure service can be put in the subnet.
@@ -322,58 +284,4 @@ func (s *subnet) region() *network.Place {
 	place := *s.vnet.region
 	place.Address, place.Origin = s.address, s.origin
 	return &place
-}
-
-// outbound is where packets go that leave a host of the subnet (AZ-3).
-func (r *reader) outbound(s *subnet) *network.Stage {
-	if s.out == nil {
-		s.out = &network.Stage{Hop: s.hop(), Place: s.region(), Build: func() []network.Rule {
-			return []network.Rule{network.To(nil, r.filter(&s.nsg, s, outbound, r.route(s, network.Dst)), nil)}
-		}}
-	}
-	return s.out
-}
-
-// entering returns a stage that takes packets through the subnet's NSG to next.
-func (r *reader) entering(s *subnet, next *network.Stage) *network.Stage {
-	return &network.Stage{Hop: s.hop(), Place: s.region(), Build: func() []network.Rule {
-		return []network.Rule{r.throughNSG(s, next)}
-	}}
-}
-
-func (r *reader) throughNSG(s *subnet, next *network.Stage) network.Rule {
-	rule := network.To(nil, r.filter(&s.nsg, s, inbound, next), nil)
-	if s.nsg.empty().surely() {
-		rule.Evidence = fixable(s.evidence(network.HopFilter, "has no network security group, so it filters nothing"),
-			network.Default, "associate a network security group with "+s.address+" that denies this traffic inbound")
-	}
-	return rule
-}
-
-// inbound is where packets go that are addressed to something in the subnet.
-func (r *reader) inbound(s *subnet) *network.Stage {
-	if s.in == nil {
-		s.in = &network.Stage{Hop: s.hop(), Place: s.region(), Build: func() []network.Rule { return r.inboundRules(s) }}
-	}
-	return s.in
-}
-
-func (r *reader) inboundRules(s *subnet) []network.Rule {
-	var rules []network.Rule
-	for _, d := range s.doors {
-		rules = append(rules, network.To(network.Is(network.Dst, d.party.ID), d.stage, nil))
-	}
-	if len(s.endpoints) > 0 {
-		rules = append(rules, r.toEndpoints(s))
-	}
-	hosts := network.Lazy(func() []network.Rule {
-		var rules []network.Rule
-		for _, h := range append(slices.Clip(s.hosts), s.anyHost) {
-			if h.party.Kind == network.Host {
-				rules = append(rules, network.To(network.Is(network.Dst, h.party.ID), r.receive(h), nil))
-			}
-		}
-		return rules
-	})
-	return append(rules, r.throughNSG(s, hosts))
 }

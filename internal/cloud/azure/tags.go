@@ -1,7 +1,6 @@
 package azure
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -27,9 +26,6 @@ type tagMatch struct {
 
 const azureCloud = "azurecloud"
 
-// platformTags hold only the platform's own addresses, which no claim names (AZ-19, AZ-21).
-var platformTags = []string{"azureloadbalancer", "azureplatformdns", "azureplatformimds", "azureplatformlkm"}
-
 // distinctTags each hold one service and are part of AzureCloud. A service
 // whose own tag is known is in none of the others.
 var distinctTags = []string{
@@ -51,7 +47,7 @@ func (r *reader) declareTag(text string) string {
 	if _, ok := r.tags.parties[tag]; ok || tag == "virtualnetwork" || tag == "internet" || slices.Contains(platformTags, tag) {
 		return tag
 	}
-	party := r.outsider("an address in the service tag "+tag+", which any customer may hold", network.PublicIPv4)
+	party := r.outsider("an address in the service tag "+tag+", which any customer may hold", r.world.publicIPv4)
 	r.net.Internet = append(r.net.Internet, party.ID)
 	r.tags.names, r.tags.parties[tag] = append(r.tags.names, tag), party.ID
 	return tag
@@ -66,13 +62,32 @@ func splitTag(tag string) (service, region string) {
 	return service, region
 }
 
+// serviceTag returns the service tag that the list consists of, or "".
+func (list addressList) serviceTag() string {
+	if len(list.tags) != 1 || len(list.ranges)+len(list.later) > 0 {
+		return ""
+	}
+	if tag := list.tags[0].name; tag != "virtualnetwork" && tag != "internet" && !slices.Contains(platformTags, tag) {
+		return tag
+	}
+	return ""
+}
+
+// tagCovers reports whether every address in the narrow tag is in the wide one (AZ-20).
+func tagCovers(wide, narrow string) bool {
+	service, region := splitTag(wide)
+	part, partRegion := splitTag(narrow)
+	return wide == narrow || (region == "" || region == partRegion) && service != "azurefrontdoor" &&
+		(service == part || service == azureCloud && slices.Contains(distinctTags, part))
+}
+
 // matchTag matches the addresses in a service tag other than VirtualNetwork.
 func (r *reader) matchTag(tag tagEntry, side network.Side) *network.Match {
 	switch {
 	case tag.name == "internet":
 		return r.world.public[side] // AZ-18
 	case slices.Contains(platformTags, tag.name):
-		return network.Never
+		return r.platform.matchTag(tag.name, side)
 	}
 	doubt := doubtAt(tag.node, "is a service tag, whose addresses no plan shows")
 	unlisted := r.unconfirmed(outsideServiceTags, doubt, network.Never)
@@ -134,74 +149,4 @@ func (r *reader) tagMembers(tag string, side network.Side) (sure, possible *netw
 	sure, possible = network.Is(side, in...), network.Is(side, perhapsIn...)
 	r.tags.matches[tagMatch{tag, side, false}], r.tags.matches[tagMatch{tag, side, true}] = sure, possible
 	return sure, possible
-}
-
-// tagUse is one reading of the VirtualNetwork tag.
-type tagUse struct {
-	side network.Side
-	deny bool
-}
-
-// virtualNetworkTag matches the VirtualNetwork tag as one subnet has it (AZ-16).
-func (r *reader) virtualNetworkTag(s *subnet, use tagUse) *network.Match {
-	if m, ok := s.tag[use]; ok {
-		return m
-	}
-	var each []*network.Match
-	variants := s.table.variants()
-	for _, v := range variants {
-		each = append(each, r.routedPrefixes(s, v.value, use))
-	}
-	routed := each[0]
-	if len(each) > 1 {
-		routed = oneOf(each, variants[0].doubt)
-	}
-	m := network.AnyOf(s.vnet.joined(use.side), routed)
-	if s.tag == nil {
-		s.tag = map[tagUse]*network.Match{}
-	}
-	s.tag[use] = m
-	return m
-}
-
-// joined matches the network and the peers that it has access to (AZ-35).
-func (v *vnet) joined(side network.Side) *network.Match {
-	if v.withPeers[side] == nil {
-		matches := []*network.Match{v.holds(side)}
-		for _, p := range v.peerings {
-			matches = append(matches, network.AllOf(p.remote.holds(side), p.connected.and(p.access).match()))
-		}
-		if v.strayPeering != nil {
-			matches = append(matches, network.AllOf(network.Not(network.Addr(side, network.PublicIPv4...)), network.Maybe(v.strayPeering)))
-		}
-		if v.rerouted != nil {
-			matches = append(matches, network.Maybe(v.rerouted))
-		}
-		v.withPeers[side] = network.AnyOf(matches...)
-	}
-	return v.withPeers[side]
-}
-
-// routedPrefixes matches what a route table and the gateways add to the tag (AZ-17, AZ-98).
-func (r *reader) routedPrefixes(s *subnet, t *routeTable, use tagUse) *network.Match {
-	var matches []*network.Match
-	propagates := flag{on: true}
-	if t != nil {
-		propagates = t.propagates
-		if t.more != nil || t.opaque() != nil {
-			matches = append(matches, network.Maybe(cmp.Or(t.more, t.opaque())))
-		}
-		for _, rt := range t.routes {
-			m := network.AllOf(r.matchAddresses(rt.prefix, use.side, nil), network.Maybe(rt.doubt))
-			if rt.leadsOut().on || len(rt.prefix.tags) > 0 || use.deny && rt.length == 0 {
-				doubt := doubtAt(rt.node, "is a route whose prefix may or may not be part of the VirtualNetwork tag")
-				m = network.AllOf(m, r.unconfirmed(routesWidenTag, doubt, nil, t.address))
-			}
-			matches = append(matches, m)
-		}
-	}
-	for _, g := range r.gatewaysOf(s.vnet) {
-		matches = append(matches, network.AllOf(propagates.match(), g.learned(use.side)))
-	}
-	return network.AnyOf(matches...)
 }

@@ -1,7 +1,6 @@
 package azure
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -10,7 +9,7 @@ import (
 )
 
 func noReader(res *estate.Resource) *network.Doubt {
-	return doubtAbout(res, "is a "+res.Type+", which planproof does not model")
+	return doubtAbout(res, "is of a type that planproof does not model")
 }
 
 // readUnmodelled makes every resource without a reader cast its doubt on the
@@ -68,33 +67,6 @@ func (r *reader) servicesAt(id estate.Node) []*service {
 	return r.services.candidates(r.services.resolve(id))
 }
 
-// readNetworkManager doubts the networks that a Virtual Network Manager may govern (AZ-23, AZ-99).
-func (r *reader) readNetworkManager(res *estate.Resource) {
-	if res.Type == "azurerm_network_manager_static_member" {
-		if group := r.resourceWithID(res.Attr("network_group_id")); group == nil || group.Data {
-			doubt := r.gap(doubtAbout(res, "puts the network under a Virtual Network Manager outside the plans"))
-			for _, v := range r.vnets.candidates(r.vnets.resolve(res.Attr("target_virtual_network_id"))) {
-				v.tainted = doubt
-			}
-		}
-		return
-	}
-	doubt := r.gap(doubtAbout(res, "deploys a Virtual Network Manager configuration, which is not modelled"))
-	admin := isOneOf(res.Attr("scope_access"), false, "securityadmin")
-	here := (&object{address: res.Address, origin: res, resource: res}).place()
-	for _, v := range r.vnets.all {
-		if !sameRegion(here, v.region).on {
-			continue
-		}
-		if admin.on {
-			v.refiltered = doubt
-		}
-		if !admin.surely() {
-			v.rerouted, v.opening = doubt, doubt
-		}
-	}
-}
-
 func (r *reader) taintEverything(doubt *network.Doubt) {
 	for _, v := range r.vnets.all {
 		v.tainted = doubt
@@ -138,20 +110,22 @@ func (r *reader) readOccupant(res *estate.Resource) {
 		return // it names a subnet to admit it, not to live in it
 	}
 	var subnets []*subnet
-	var groups []estate.Node
+	var groups, addresses []estate.Node
 	walk(res.Root(), func(n estate.Node) bool {
 		switch attribute := n.Name(); {
 		case strings.Contains(attribute, "rule") || strings.Contains(attribute, "restriction") || strings.Contains(attribute, "acl") || attribute == "tags":
 			return false
 		case attribute == "application_security_group_ids":
 			groups = append(groups, values(n)...)
+		case attribute == "public_ip_address_id" || attribute == "public_ip_address_ids" || attribute == "public_ip_id":
+			addresses = append(addresses, values(n)...)
 		case strings.HasSuffix(attribute, "subnet_id") || strings.HasSuffix(attribute, "subnet_ids") || attribute == "subnet_resource_id":
 			for _, id := range values(n) {
 				subnets = append(subnets, r.subnetFor(id))
 			}
 		case (attribute == "virtual_network_id" || attribute == "vnet_id") && slices.Contains(inWholeNetwork, typ):
 			for _, v := range r.vnets.candidates(r.vnets.resolve(n)) {
-				subnets = append(subnets, v.subnets...)
+				subnets = append(subnets, namedBeside(n, v)...)
 			}
 		case n.State() == estate.Unknown && n.Parent().Resource() != nil && (strings.Contains(attribute, "network") || strings.Contains(attribute, "ip_configuration")) && !strings.HasSuffix(attribute, "_id"):
 			if _, isRef := n.Ref(); !isRef && !strings.HasSuffix(attribute, "_enabled") && !strings.HasSuffix(attribute, "name") {
@@ -164,10 +138,27 @@ func (r *reader) readOccupant(res *estate.Resource) {
 	})
 	for i, s := range subnets {
 		if !slices.Contains(subnets[:i], s) {
-			h := r.occupy(res, s, typ)
+			h := r.occupy(res, s, typ, addresses...)
 			r.joinASGs(h.party, s.vnet, h.opaque, groups...)
 		}
 	}
+}
+
+// namedBeside returns the subnets that the attributes beside a network's ID name,
+// or all of the network's if that is not certain.
+func namedBeside(id estate.Node, v *vnet) []*subnet {
+	var out []*subnet
+	for _, n := range values(id.Parent().Attr("public_subnet_name"), id.Parent().Attr("private_subnet_name"), id.Parent().Attr("subnet_name")) {
+		s := v.subnetNamed(nameOf(n))
+		if s == nil {
+			return v.subnets
+		}
+		out = append(out, s)
+	}
+	if out == nil {
+		return v.subnets
+	}
+	return out
 }
 
 // readClusterAddOns adds the Application Gateway that AKS can create.
@@ -188,9 +179,16 @@ func (r *reader) readClusterAddOns(res *estate.Resource) {
 	r.relay(h)
 }
 
-func (r *reader) occupy(res *estate.Resource, s *subnet, typ string) *host {
+// occupy puts a resource into a subnet, with the public addresses that it names.
+func (r *reader) occupy(res *estate.Resource, s *subnet, typ string, addresses ...estate.Node) *host {
 	h := r.occupant(res, s, r.gap(noReader(res)))
-	r.obscure(h, h.opaque, !slices.Contains(neverPublic, typ))
+	// An Application Gateway has no public address but those that it names.
+	r.obscure(h, h.opaque, !slices.Contains(neverPublic, typ) && (typ != "application_gateway" || s.unresolved))
+	for _, id := range addresses {
+		for _, ip := range r.publicIPsAt(id) {
+			r.givePublicIP(h, ip.value, h.opaque)
+		}
+	}
 	if slices.Contains(relays, typ) || strings.HasPrefix(typ, "palo_alto_") {
 		r.relay(h)
 	}
@@ -208,7 +206,7 @@ func (r *reader) occupant(res *estate.Resource, s *subnet, doubt *network.Doubt)
 // out of its own and, if public, a way in.
 func (r *reader) obscure(h *host, doubt *network.Doubt, public bool) {
 	h.opaque, h.guarded = doubt, true
-	r.manageEgress(h, perhaps(doubt), h.party.Evidence)
+	r.addExit(h, perhaps(doubt), h.party.Evidence)
 	if public {
 		ip := r.newPublicIP(object{address: h.party.Evidence.Address, origin: h.party.Evidence.Origin})
 		ip.party.Place = h.party.Place
@@ -229,107 +227,4 @@ func (r *reader) relay(h *host) {
 		rule.Rewrite = &network.Rewrite{Src: network.As(h.party), Dst: toAnyone, Ports: toAnyPorts, SetVia: true}
 		return rule
 	}
-}
-
-// readAzAPI doubts whatever a resource of the azapi provider refers to, if it is
-// a network resource or changes another resource (AZ-101).
-func (r *reader) readAzAPI(res *estate.Resource) {
-	typ, known := lower(res.Attr("type"))
-	isNetwork := !known || strings.HasPrefix(typ, "microsoft.network/") && !strings.HasPrefix(typ, "microsoft.network/networkwatchers")
-	doubt := r.gap(doubtAbout(res, "is written with the azapi provider, which planproof does not read"))
-
-	visit := func(n estate.Node) bool {
-		attribute := strings.ToLower(n.Name())
-		subject := n.Path() == "resource_id" || n.Path() == "parent_id" && (isNetwork || res.Type != "azapi_resource")
-		targets, certain := r.mentioned(n)
-		for _, target := range targets {
-			if s := r.subnets.byResource[target]; s != nil && !isNetwork && !subject {
-				r.occupy(res, s, "")
-			} else if isNetwork || subject {
-				r.taint(target, doubt)
-			}
-		}
-		switch {
-		case certain || n.Path() != "body" && !strings.HasSuffix(attribute, "id") && attribute != "properties":
-		case isNetwork || subject:
-			r.taintEverything(doubt)
-		case n.Path() == "body" || attribute == "properties" || strings.Contains(strings.ToLower(n.Path()), "subnet"):
-			r.occupy(res, r.subnetFor(n), "")
-		}
-		return true
-	}
-	for _, attribute := range []string{"parent_id", "resource_id", "body"} {
-		walk(res.Attr(attribute), visit)
-	}
-}
-
-// mentioned returns the resources whose IDs occur in a value, and whether there
-// can be no others.
-func (r *reader) mentioned(n estate.Node) (targets []*estate.Resource, certain bool) {
-	if text, ok := lower(n); ok {
-		for piece := range strings.SplitSeq(text, "\"") {
-			for strings.HasPrefix(piece, "/subscriptions/") && strings.Count(piece, "/") >= 8 {
-				if res := r.byID()[piece]; res != nil {
-					targets = append(targets, res)
-					break
-				}
-				if id, ok := parseID(piece); ok && r.createsLike(id) {
-					return targets, false
-				}
-				piece = piece[:strings.LastIndexByte(piece, '/')]
-			}
-		}
-		return targets, true
-	}
-	if n.State() != estate.Unknown {
-		return nil, true
-	}
-	parts, certain := n.Parts()
-	for _, part := range parts {
-		if part.IsRef {
-			targets = append(targets, part.Ref.Resource())
-		}
-		// The value of another provider's resource may be anything.
-		certain = certain && !part.Opaque && (!part.IsRef || strings.HasPrefix(part.Ref.Resource().ProviderName, "az") && !part.Ref.Resource().Data)
-	}
-	return targets, certain
-}
-
-// createsLike reports whether the plans create a network that an ID may mean.
-func (r *reader) createsLike(id resourceID) bool {
-	return slices.ContainsFunc(r.estate.Resources(), func(res *estate.Resource) bool {
-		return !res.Data && res.ProviderName == "azurerm" && res.Attr("id").State() != estate.Known &&
-			pathOf(res, "name").mayEqual(id.path[:2])
-	})
-}
-
-// taint marks whatever the resource is modelled as.
-func (r *reader) taint(res *estate.Resource, doubt *network.Doubt) {
-	for _, o := range []*object{
-		objectOf(r.vnets, res), objectOf(r.subnets, res), objectOf(r.nsgs, res), objectOf(r.asgs, res), objectOf(r.tables, res),
-		objectOf(r.nats, res), objectOf(r.firewalls, res), objectOf(r.policies, res), objectOf(r.ipGroups, res),
-		objectOf(r.services, res), objectOf(r.zones, res),
-	} {
-		if o != nil {
-			o.tainted = cmp.Or(o.tainted, doubt)
-		}
-	}
-	for _, h := range r.machines[res] {
-		h.subnet.tainted = cmp.Or(h.subnet.tainted, doubt)
-		r.obscure(h, doubt, true)
-	}
-	if pe := r.endpoints.byResource[res]; pe != nil {
-		pe.subnet.vnet.tainted = cmp.Or(pe.subnet.vnet.tainted, doubt)
-	}
-	// An endpoint that is not read may lead to the service from any network.
-	if svc := r.services.byResource[res]; svc != nil {
-		svc.unreadEndpoint = doubt
-	}
-}
-
-func objectOf[T thing](g *registry[T], res *estate.Resource) *object {
-	if t, ok := g.byResource[res]; ok {
-		return t.base()
-	}
-	return nil
 }

@@ -61,7 +61,8 @@ func doubtAbout(res *estate.Resource, detail string) *network.Doubt {
 // unknown can only come from a dynamic block.
 var computedLists = []string{
 	"security_rule", "route", "subnet", "dns_servers", "network_rules", "ip_rules", "virtual_network_subnet_ids",
-	"bypass", "network_acls", "network_rule_set", "network_rulesets", "backup", "network_profile", "private_ip_addresses",
+	"bypass", "network_acls", "network_rule_set", "network_rulesets", "backup", "network_profile", "load_balancer_profile",
+	"private_ip_addresses",
 }
 
 // unset reports whether the attribute surely has no value of its own.

@@ -123,6 +123,16 @@ func (v *vnet) possibleSpace() []netipx.IPRange {
 	return network.Subtract(slices.Concat(v.space, network.PrivateIPv4), nil)
 }
 
+// subnetNamed returns the subnet that surely has the name, or nil.
+func (v *vnet) subnetNamed(n name) *subnet {
+	for _, s := range v.subnets {
+		if len(s.path) == 3 && s.path[2].key == n.key && n.key != "?" {
+			return s
+		}
+	}
+	return nil
+}
+
 // parties returns everything that has an address in the network.
 func (v *vnet) parties() []network.PartyID {
 	var out []network.PartyID

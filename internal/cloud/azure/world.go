@@ -10,7 +10,7 @@ import (
 
 // world is what lies outside the estate's networks, and the ways in from there.
 type world struct {
-	// publicIPv4 leaves out public ranges that the estate's networks use themselves.
+	// publicIPv4 leaves out what the estate's networks and public IPs are known to hold.
 	publicIPv4 []netipx.IPRange
 	public     [2]*network.Match
 
@@ -47,16 +47,21 @@ func (r *reader) readOutsiders() {
 	w.lent, w.storage = map[string]*network.Party{}, map[string]*network.Match{}
 	r.tags.parties, r.tags.matches = map[string]network.PartyID{}, map[tagMatch]*network.Match{}
 
-	w.publicIPv4 = network.Subtract(network.PublicIPv4, r.net.Spaces)
-	if len(w.publicIPv4) == 0 {
-		w.publicIPv4 = network.PublicIPv4
+	publicIPv4 := network.Subtract(network.PublicIPv4, r.net.Spaces)
+	if len(publicIPv4) == 0 {
+		publicIPv4 = network.PublicIPv4
 	}
-	everyPublic := slices.Concat(w.publicIPv4, network.Subtract(network.PublicIPv6, r.net.Spaces))
+	everyPublic := slices.Concat(publicIPv4, network.Subtract(network.PublicIPv6, r.net.Spaces))
 	for _, side := range []network.Side{network.Src, network.Dst} {
 		w.public[side] = network.Addr(side, everyPublic...)
 	}
+	var own []netipx.IPRange
+	for _, res := range r.each("public_ip", "public_ip_prefix") {
+		own = append(own, allocated(res)...)
+	}
+	w.publicIPv4 = network.Subtract(publicIPv4, own)
 
-	notAzure, anyone := r.outsider("a host outside Azure", w.publicIPv4), r.outsider("any public address", everyPublic)
+	notAzure, anyone := r.outsider("a host outside Azure", w.publicIPv4), r.outsider("any public address", network.Subtract(everyPublic, own))
 	named, namedV6, literal := r.outsider("dialled by name", w.publicIPv4), r.outsider("dialled by name", network.PublicIPv6), r.outsider("", everyPublic)
 	anyone.Many, literal.Many = true, true
 	named.Unplaced.Detail = "no plan shows the address that a name resolves to, and rules treat public addresses differently"
@@ -68,7 +73,7 @@ func (r *reader) readOutsiders() {
 	unknownPlace := &network.Place{Address: "outside the plans", Doubt: network.Beyond}
 	external := r.net.Add(&network.Party{
 		Kind: network.Outsider, Many: true, Relays: true, Place: unknownPlace,
-		Addrs:    network.Subtract(network.AllAddrs, everyPublic),
+		Addrs:    network.Subtract(network.AllAddrs, slices.Concat(everyPublic, r.platform.dns.Addrs, r.platform.metadata.Addrs)),
 		Evidence: network.Evidence{Kind: network.HopExternal, Address: "outside the plans", Detail: "a private address in none of their networks"},
 		Start:    r.entrance(),
 	})
@@ -123,156 +128,4 @@ func (r *reader) publish(party *network.Party, when *network.Match, stage func()
 	r.world.ingress = append(r.world.ingress, func() network.Rule {
 		return network.To(network.AllOf(network.Is(network.Dst, party.ID), when), stage(), nil)
 	})
-}
-
-var (
-	mayHappen  = network.Maybe(network.Beyond)
-	mayReturn  = network.Fixed(network.Rule{When: mayHappen, Action: network.Return})
-	toAnyone   = &network.Holder{Addrs: network.AllAddrs}
-	toAnyPorts = []network.PortRange{{Lo: 0, Hi: 65535}}
-)
-
-// beyond is the stage for packets, or replies, in networks that the plans do
-// not hold. They may get to the internet, or come back in wherever one of the
-// estate's networks is joined to the outside, with or without a new source.
-func (r *reader) beyond(side network.Side) *network.Stage {
-	if side == network.Src {
-		return mayReturn
-	}
-	if r.world.beyond[side] == nil {
-		r.world.beyond[side] = &network.Stage{Uncharted: true, Place: r.net.Party(r.net.External).Place, Build: func() []network.Rule {
-			out := network.To(network.AllOf(r.world.public[side], mayHappen), r.internet(), nil)
-			out.Rewrite = &network.Rewrite{SetVia: true, Src: &network.Holder{
-				Parties: []network.PartyID{r.world.anyOwnPublic.ID, r.net.Literal}, Addrs: r.world.publicIPv4,
-			}}
-			back := network.To(mayHappen, r.entrance(), nil)
-			back.Rewrite = &network.Rewrite{SetVia: true, Src: &network.Holder{
-				Parties: []network.PartyID{r.net.External}, Addrs: network.Subtract(network.AllAddrs, r.openSpaces()),
-			}}
-			return []network.Rule{out, back, network.To(mayHappen, r.entrance(), nil)}
-		}}
-	}
-	return r.world.beyond[side]
-}
-
-// entrance is the stage for packets that come from networks outside the plans.
-func (r *reader) entrance() *network.Stage {
-	if r.world.entrance == nil {
-		r.world.entrance = network.Lazy(func() []network.Rule {
-			external := r.net.Party(r.net.External)
-			rules := []network.Rule{{When: network.AllOf(network.Is(network.Dst, external.ID), mayHappen), Action: network.Deliver}}
-			out := network.To(network.AllOf(network.Is(network.Src, external.ID), r.world.public[network.Dst], network.Maybe(&network.Doubt{
-				Address: external.Evidence.Address, Detail: "a host there may or may not have a way to the internet",
-			})), r.beyond(network.Dst), nil)
-			rules = append(rules, out)
-			for _, v := range r.vnets.all {
-				for _, g := range v.gateways {
-					doubt := g.object.doubt("joins networks outside the plans, which may pass traffic in")
-					rules = append(rules, network.To(network.Maybe(doubt), r.route(g.subnet, network.Dst), g.evidence(network.HopGateway, "carries the packet in")))
-				}
-			}
-			return append(append(rules, r.throughOpenings(nil)...), network.Block(nil, &network.Evidence{
-				Kind: network.HopExternal, Address: external.Evidence.Address, Detail: "no gateway or peering leads from there to the destination",
-			}))
-		})
-	}
-	return r.world.entrance
-}
-
-// throughOpenings returns the ways into the networks that are peered with, or
-// are, networks outside the plans. Routes there may lead to any forwarder here.
-func (r *reader) throughOpenings(open func(*vnet) *network.Match) []network.Rule {
-	var rules []network.Rule
-	for _, v := range r.vnets.all {
-		if v.opening == nil {
-			continue
-		}
-		when := network.Maybe(v.opening)
-		if open != nil {
-			when = open(v)
-		}
-		rules = append(rules, r.into(v, when)...)
-	}
-	return rules
-}
-
-func (r *reader) into(v *vnet, when *network.Match) []network.Rule {
-	rules := []network.Rule{network.To(network.AllOf(network.Is(network.Dst, v.parties()...), when), r.arrive(v, network.Dst), nil)}
-	for _, s := range v.subnets {
-		if s.firewall != nil {
-			rules = append(rules, network.To(when, r.inspect(s.firewall, network.Dst), nil))
-		}
-		for _, h := range s.hosts {
-			if h.forwards.on {
-				rules = append(rules, network.To(when, r.appliance(h, network.Dst), nil))
-			}
-		}
-	}
-	return rules
-}
-
-// anywhere is the stage for packets, or replies, whose next hop is not known at
-// all. Only the filters at their destination still say anything about them.
-func (r *reader) anywhere(side network.Side) *network.Stage {
-	if side == network.Src {
-		return mayReturn
-	}
-	if r.world.anywhere[side] == nil {
-		onward := network.Lazy(func() []network.Rule {
-			rules := []network.Rule{network.To(mayHappen, r.beyond(side), nil), network.To(mayHappen, r.internet(), nil)}
-			for _, v := range r.vnets.all {
-				rules = append(rules, r.into(v, mayHappen)...)
-			}
-			return rules
-		})
-		// A source that may be anyone includes the one that the packet has now.
-		anyone := network.To(nil, onward, nil)
-		anyone.Rewrite = &network.Rewrite{Src: toAnyone, SetVia: true}
-		r.world.anywhere[side] = network.Fixed(network.To(mayHappen, onward, nil), anyone)
-		r.world.anywhere[side].Uncharted = true
-	}
-	return r.world.anywhere[side]
-}
-
-// openDoors adds the way by which a network outside the plans may publish a
-// host inside them: a hub's firewall with a DNAT rule, say.
-func (r *reader) openDoors() {
-	i := slices.IndexFunc(r.vnets.all, func(v *vnet) bool { return v.opening != nil })
-	if i < 0 {
-		return
-	}
-	outside := r.publicParty(network.Door, r.net.Party(r.net.External).Evidence, r.net.Party(r.net.External).Place)
-	outside.LeadsAnywhere, outside.Unplaced = true, network.Beyond
-	r.publish(outside, nil, func() *network.Stage {
-		in := network.Lazy(func() []network.Rule {
-			return r.throughOpenings(func(v *vnet) *network.Match {
-				if v.strayPeering != nil || v.unresolved {
-					return network.Maybe(v.opening)
-				}
-				return r.unconfirmed(noOutsideIngress, v.opening, network.Never, v.address)
-			})
-		})
-		kept := network.To(network.AllOf(r.isOutsider(network.Src), mayHappen), in, nil)
-		kept.Rewrite = &network.Rewrite{Dst: toAnyone, Ports: toAnyPorts}
-		translated := kept
-		translated.Rewrite = &network.Rewrite{Dst: toAnyone, Ports: toAnyPorts, Src: &network.Holder{
-			Parties: []network.PartyID{r.net.External}, Addrs: network.Subtract(network.PrivateIPv4, r.openSpaces()),
-		}}
-		if len(translated.Rewrite.Src.Addrs) == 0 {
-			return network.Fixed(kept)
-		}
-		return network.Fixed(kept, translated)
-	})
-}
-
-// openSpaces returns the ranges that a network outside the plans cannot use,
-// because it is joined to them.
-func (r *reader) openSpaces() []netipx.IPRange {
-	var out []netipx.IPRange
-	for _, v := range r.vnets.own() {
-		if v.opening != nil && v.strayPeering == nil || len(v.learnsFrom()) > 0 {
-			out = append(out, v.space...)
-		}
-	}
-	return out
 }

@@ -1,0 +1,152 @@
+package azure
+
+import (
+	"cmp"
+	"net/netip"
+	"slices"
+
+	"github.com/planproof/terraform-provider-planproof/internal/estate"
+	"github.com/planproof/terraform-provider-planproof/internal/network"
+)
+
+// nic is a network interface.
+type nic struct {
+	object
+	nsg   attachment[*nsg]
+	hosts []*host
+}
+
+func (r *reader) readNICs() {
+	for _, res := range r.each("network_interface") {
+		n := r.nics.add(&nic{object: managed(res, "name")})
+		configs := values(res.Attr("ip_configuration"))
+		for _, config := range configs {
+			subnetID := config.Attr("subnet_id")
+			if unset(subnetID) { // an IPv6 configuration may leave it to the primary one
+				subnetID = configs[max(0, slices.IndexFunc(configs, func(c estate.Node) bool { return !unset(c.Attr("subnet_id")) }))].Attr("subnet_id")
+			}
+			h := r.newHost(res, subnetID)
+			h.config, h.nsg = config, &n.nsg
+			h.ipv6 = isOneOf(config.Attr("private_ip_address_version"), false, "ipv6").surely()
+			h.static = fixedAddress(config, h.subnet)
+			if !res.Action.Creates() {
+				h.keepsDefaultOutbound = h.subnet.justMadePrivate()
+			}
+			h.forwards = boolean(either(res.Root(), "ip_forwarding_enabled", "enable_ip_forwarding"), false)
+			h.dnsServer = values(res.Attr("dns_servers"))
+			r.attachPublicIP(h, config.Attr("public_ip_address_id"))
+			n.hosts = append(n.hosts, h)
+		}
+		oneMachine(n.hosts)
+	}
+
+	associate(r.each("network_interface_security_group_association"), r.nics, "network_interface_id",
+		r.nsgs, "network_security_group_id", func(n *nic) *attachment[*nsg] { return &n.nsg })
+	r.eachNIC("network_interface_application_security_group_association", func(res *estate.Resource, h *host, doubt *network.Doubt) {
+		r.joinASGs(h.party, h.subnet.vnet, doubt, res.Attr("application_security_group_id"))
+	})
+	r.eachNIC("network_interface_backend_address_pool_association", func(res *estate.Resource, h *host, _ *network.Doubt) {
+		r.balance(h, res.Attr("backend_address_pool_id"))
+	})
+	r.eachNIC("network_interface_nat_rule_association", func(res *estate.Resource, h *host, _ *network.Doubt) {
+		r.balance(h, res.Attr("nat_rule_id"))
+	})
+}
+
+// fixedAddress returns the address of an IP configuration, if it is certain. Azure
+// ignores a written one unless the allocation is static, and the plan repeats a
+// dynamic one from the state even when the interface moves to another subnet.
+func fixedAddress(config estate.Node, s *subnet) netip.Addr {
+	addr, _ := addressOf(config.Attr("private_ip_address"))
+	stays := config.Resource().Attr("id").State() == estate.Known && config.Attr("subnet_id").State() == estate.Known
+	if network.Holds(s.ranges, addr) && (stays || isOneOf(config.Attr("private_ip_address_allocation"), false, "static").surely()) {
+		return addr
+	}
+	return netip.Addr{}
+}
+
+// eachNIC calls f with every host that an association of the type may be about.
+func (r *reader) eachNIC(typ string, f func(*estate.Resource, *host, *network.Doubt)) {
+	for _, res := range r.each(typ) {
+		c := r.nics.resolve(res.Attr("network_interface_id"))
+		for _, n := range r.nics.candidates(c) {
+			for _, h := range n.hosts {
+				f(res, h, c.doubt)
+			}
+		}
+	}
+}
+
+// foreignNIC makes an interface of which nothing is known: not its subnet, its
+// NSG, or whether it has a public address.
+func (r *reader) foreignNIC(o object) *nic {
+	n := &nic{object: o}
+	n.nsg.fallback.value = r.nsgs.unresolved(o.foreign)
+	s := r.subnets.add(r.subnets.unresolved(o.foreign))
+	h := r.hostIn(s, *o.evidence(network.HopHost, ""))
+	h.nsg, h.forwards = &n.nsg, perhaps(o.foreign)
+	r.obscure(h, o.foreign, true)
+	n.hosts = []*host{h}
+	return n
+}
+
+func (r *reader) readVMs() {
+	for _, res := range r.each("linux_virtual_machine", "windows_virtual_machine", "virtual_machine") {
+		var hosts []*host
+		for _, id := range interfaceIDs(res) {
+			c := r.nics.resolve(id)
+			n, sure := c.sure()
+			if !sure {
+				n = r.nics.unresolved(cmp.Or(c.doubt, doubtOf(id)))
+			}
+			hosts = append(hosts, n.hosts...)
+		}
+		r.own(res, hosts...)
+		oneMachine(hosts)
+		for _, h := range hosts {
+			if set := res.Attr("virtual_machine_scale_set_id"); !unset(set) {
+				h.lacksDefaultOutbound = perhaps(doubtAt(set, "puts the machine in a flexible scale set, whose members may get no default outbound access")) // AZ-58
+			}
+			h.party.Evidence = network.Evidence{Kind: network.HopHost, Address: res.Address, Origin: res, Detail: "by " + h.party.Evidence.Address}
+		}
+	}
+}
+
+// interfaceIDs returns the IDs of a machine's interfaces. Without the source, a
+// list whose only reference is one interface could also hold an ID written out
+// in full. It is read as that interface alone: the other reading would leave
+// every machine unknown for the sake of a form that is all but never written.
+func interfaceIDs(vm *estate.Resource) []estate.Node {
+	list := vm.Attr("network_interface_ids")
+	if known, _ := list.Items(); len(known) == 1 && !vm.HasSource() {
+		return known
+	}
+	return values(list)
+}
+
+func (r *reader) readScaleSets() {
+	for _, res := range r.each("linux_virtual_machine_scale_set", "windows_virtual_machine_scale_set", "orchestrated_virtual_machine_scale_set") {
+		for _, iface := range values(res.Attr("network_interface")) {
+			slot := &attachment[*nsg]{}
+			slot.attach(r.nsgs, r.nsgs.resolve(iface.Attr("network_security_group_id")), nil)
+			for _, config := range values(iface.Attr("ip_configuration")) {
+				h := r.newHost(res, config.Attr("subnet_id"))
+				h.config, h.nsg, h.dnsServer = config, slot, values(iface.Attr("dns_servers"))
+				h.ipv6 = isOneOf(config.Attr("version"), false, "ipv6").surely()
+				h.forwards = boolean(either(iface, "ip_forwarding_enabled", "enable_ip_forwarding"), false)
+				if !res.Action.Creates() {
+					h.keepsDefaultOutbound = h.subnet.justMadePrivate()
+				}
+				h.lacksDefaultOutbound = flag{on: res.Type == "azurerm_orchestrated_virtual_machine_scale_set"} // AZ-58
+				r.joinASGs(h.party, h.subnet.vnet, nil, values(config.Attr("application_security_group_ids"))...)
+				for _, id := range values(config.Attr("load_balancer_backend_address_pool_ids"), config.Attr("load_balancer_inbound_nat_rules_ids")) {
+					r.balance(h, id)
+				}
+				if settings, public := block(config.Attr("public_ip_address")); public.on {
+					r.givePublicIP(h, r.instanceIP(h, config.Attr("public_ip_address"), settings.Attr("public_ip_prefix_id")), public.doubt)
+				}
+			}
+		}
+		oneMachine(r.machines[res])
+	}
+}
