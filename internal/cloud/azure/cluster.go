@@ -50,7 +50,7 @@ func (r *reader) managedSubnet(c *cluster) *subnet {
 	v := &vnet{object: object{address: c.address + " (managed network)", origin: c.origin}, region: c.place(), space: network.MustRanges("10.224.0.0/12")}
 	for _, other := range r.vnets.all {
 		if other.foreign != nil && len(other.peerings)+len(other.peeredFrom) > 0 || other.strayPeering != nil {
-			v.opening = c.object.doubt("has a network of its own, which may be one that a peering leads to")
+			v.opening = c.doubt("has a network of its own, which may be one that a peering leads to")
 			v.strayPeering = v.opening
 		}
 	}
@@ -135,7 +135,7 @@ func (r *reader) equipNode(c *cluster, h *host, pool estate.Node, isNode bool) {
 
 // kubernetesCloses matches if the cluster's own NSG stops a packet from the internet (AZ-93).
 func (r *reader) kubernetesCloses(c *cluster) *network.Match {
-	doubt := c.object.doubt("opens its nodes to the internet whenever a Kubernetes Service of type LoadBalancer appears, which no plan shows")
+	doubt := c.doubt("opens its nodes to the internet whenever a Kubernetes Service of type LoadBalancer appears, which no plan shows")
 	return r.unconfirmed(noKubernetesBalancers, doubt, nil)
 }
 

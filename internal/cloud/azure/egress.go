@@ -107,7 +107,7 @@ func (r *reader) natEgress(s *subnet, gw *natGateway) *network.Stage {
 	}
 	return network.Lazy(func() []network.Rule {
 		why := fixable(gw.evidence(network.HopNAT, "gives the packet its public source address"), network.Written,
-			"detach "+gw.address+" from "+s.address+", or deny the destination outbound in the subnet's network security group")
+			s.andMakePrivate("detach "+gw.address+" from "+s.address)+", or deny the destination outbound in the subnet's network security group")
 		var rules []network.Rule
 		if gw.opaque() != nil {
 			unknown := network.Maybe(gw.opaque())
@@ -161,13 +161,22 @@ func (r *reader) hostEgress(h *host) []network.Rule {
 	from := network.Is(network.Src, h.party.ID)
 	var rules []network.Rule
 	for _, ip := range h.publicIPs {
-		why := fixable(ip.value.evidence(network.HopPublicIP, "gives the packet its public source address"), network.Written, ip.value.removal)
+		why := fixable(ip.value.evidence(network.HopPublicIP, "gives the packet its public source address"), network.Written, h.subnet.andMakePrivate(ip.value.removal))
 		rules = append(rules, r.leaveBy(from, why, []variant[*publicIP]{ip})...)
 	}
 	for i, e := range h.exits {
 		rules = append(rules, r.leaveBy(network.AllOf(from, withPorts, e.has.match()), &h.exits[i].why, e.addresses)...)
 	}
 	return rules
+}
+
+// andMakePrivate completes a fix that takes a public address away, after which
+// default outbound access would step in.
+func (s *subnet) andMakePrivate(fix string) string {
+	if !s.defaultOutbound.on {
+		return fix
+	}
+	return fix + " and set default_outbound_access_enabled = false on " + s.address
 }
 
 // implicitEgress is default outbound access, and what remains without it (AZ-58, AZ-59).
@@ -190,10 +199,13 @@ func (r *reader) implicitEgress(s *subnet, eligible *network.Match) []network.Ru
 		}
 	}
 	on = network.AllOf(on, eligible)
-	unusual := network.Maybe(cmp.Or(s.foreign, s.doubt("has default outbound access, which may or may not carry IPv6 or protocols other than TCP and UDP")))
-	rules := slices.Concat(
-		r.leaveAs(network.AllOf(on, network.AnyOf(withPorts, unusual)), why, source),
-		r.leaveAs(network.AllOf(on, unusual), why, r.world.anyOwnPublicV6))
+	unusual := mayHappen
+	if s.defaultOutbound.surely() {
+		unusual = network.Maybe(s.doubt("has default outbound access, which may or may not carry IPv6 or protocols other than TCP and UDP"))
+	}
+	rules := r.leaveAs(network.AllOf(on, network.AnyOf(withPorts, unusual)), why, source)
+	rules[0].Rewrite.Doubt = s.doubt("has default outbound access, whose address no plan shows and can change, and rules treat public addresses differently")
+	rules = append(rules, r.leaveAs(network.AllOf(on, unusual), why, r.world.anyOwnPublicV6)...)
 
 	if storage := r.storageIn(s.vnet.region); storage != network.Never {
 		near := network.To(storage, r.internet(), s.evidence(network.HopRoute, "reaches storage accounts in its own region without a public address"))
@@ -210,7 +222,6 @@ func (r *reader) defaultSource(region *network.Place) *network.Party {
 	party := r.world.lent[region.Region]
 	if party == nil {
 		party = r.publicParty(network.SourceOnly, network.Evidence{Kind: network.HopNAT, Address: "default outbound access"}, region)
-		party.Unplaced.Detail = "lends a public address that no plan shows and that can change, and rules treat public addresses differently"
 		r.world.lent[region.Region] = party
 	}
 	return party

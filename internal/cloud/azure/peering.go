@@ -84,7 +84,7 @@ func (r *reader) readPeerings() {
 	written := map[*peering]flag{}
 	for _, p := range all {
 		written[p], p.reverse = p.connected, links[pair{p.remote, p.local}]
-		if back := p.reverse; back != nil && (p.partial || back.partial) && !(slices.Equal(p.near, back.far) && slices.Equal(p.far, back.near)) {
+		if back := p.reverse; back != nil && (p.partial || back.partial) && (!slices.Equal(p.near, back.far) || !slices.Equal(p.far, back.near)) {
 			p.unscoped = cmp.Or(p.unscoped, back.unscoped, p.doubt("joins other subnets than the link back does"))
 		} else if back != nil {
 			p.unscoped = cmp.Or(p.unscoped, back.unscoped)

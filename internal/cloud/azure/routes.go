@@ -3,6 +3,7 @@ package azure
 import (
 	"cmp"
 
+	"github.com/planproof/terraform-provider-planproof/internal/estate"
 	"github.com/planproof/terraform-provider-planproof/internal/network"
 )
 
@@ -75,14 +76,27 @@ func (rt *route) leadsOut() flag {
 // follow returns the rule that sends packets, or replies, by a route (AZ-30).
 func (r *reader) follow(s *subnet, t *routeTable, rt *route, side network.Side) network.Rule {
 	when := network.AllOf(r.matchAddresses(rt.prefix, side, nil), network.Maybe(rt.doubt))
+	hopType := rt.node.Attr("next_hop_type")
+	alternatives, ok := hopType.Alternatives()
+	if !ok {
+		return r.byHopType(when, s, t, rt, hopType, side)
+	}
+	rules := make([]network.Rule, len(alternatives))
+	for i, alternative := range alternatives {
+		rules[i] = r.byHopType(network.Maybe(doubtOf(hopType)), s, t, rt, alternative, side)
+	}
+	rules[len(rules)-1].When = nil
+	return network.To(when, network.Fixed(rules...), nil)
+}
+
+func (r *reader) byHopType(when *network.Match, s *subnet, t *routeTable, rt *route, hopType estate.Node, side network.Side) network.Rule {
 	label := rt.label("route")
 	why := func(does string) *network.Evidence {
 		return &network.Evidence{Kind: network.HopRoute, Address: t.address, Origin: rt.node, Detail: label + " " + does}
 	}
-	hopType := rt.node.Attr("next_hop_type")
 	switch kind, _ := lower(hopType); kind {
 	case "none":
-		return network.Block(when, fixable(why("drops it (next hop None)"), network.Written, "add a longer route for the destination to "+t.address))
+		return network.Block(when, fixable(why("drops it (next hop None)"), network.Written, "add a longer route for the "+endPrefix[side]+" to "+t.address))
 	case "vnetlocal":
 		return network.To(when, r.arrive(s.vnet, side), why("keeps it in the network"))
 	case "internet":
