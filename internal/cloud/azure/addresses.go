@@ -39,7 +39,7 @@ func (r *reader) addressList(attributes ...estate.Node) addressList {
 		} else if text == "*" || text == "any" {
 			list.ranges = append(list.ranges, network.AllAddrs...)
 		} else if parsed, ok := network.ParseRange(text); ok {
-			list.ranges = append(list.ranges, parsed)
+			list.ranges = append(list.ranges, inOneFamily(parsed)...)
 		} else if text == "" || text[0] < 'a' || text[0] > 'z' || strings.ContainsAny(text, ",:/") {
 			list.later = append(list.later, entry)
 		} else {
@@ -47,6 +47,15 @@ func (r *reader) addressList(attributes ...estate.Node) addressList {
 		}
 	}
 	return list
+}
+
+// inOneFamily returns the range without the IPv4-mapped block, which a short
+// IPv6 prefix such as ::/0 spans and where the model keeps IPv4.
+func inOneFamily(r netipx.IPRange) []netipx.IPRange {
+	if r.From().Is4() {
+		return []netipx.IPRange{r}
+	}
+	return network.Common([]netipx.IPRange{r}, network.AllIPv6)
 }
 
 // matchAddresses matches the list at one end of a packet. The VirtualNetwork tag

@@ -103,9 +103,9 @@ func (g *gateway) learned(side network.Side) *network.Match {
 	if g.doubt != nil {
 		return network.Maybe(g.doubt)
 	}
-	ranges := make([]netipx.IPRange, len(g.prefixes))
-	for i, prefix := range g.prefixes {
-		ranges[i] = netipx.RangeOfPrefix(prefix)
+	var ranges []netipx.IPRange
+	for _, prefix := range g.prefixes {
+		ranges = append(ranges, inOneFamily(netipx.RangeOfPrefix(prefix))...)
 	}
 	return network.Assumed(gatewayRoutes, network.Addr(side, ranges...))
 }

@@ -22,7 +22,7 @@ type routeTable struct {
 type route struct {
 	child
 	prefix addressList
-	// length is that of a literal prefix, or else tagLength or unknownLength.
+	// length is that of a literal prefix, with hostLength for one address, or else tagLength or unknownLength.
 	length int
 }
 
@@ -54,11 +54,12 @@ func (r *reader) readRouteTables() {
 		}
 		for _, c := range written {
 			rt := &route{child: c, prefix: r.addressList(c.node.Attr("address_prefix")), length: unknownLength}
+			text, _ := c.node.Attr("address_prefix").Text()
 			if len(rt.prefix.tags) > 0 {
 				rt.length = tagLength
-			} else if len(rt.prefix.ranges) == 1 {
-				if prefix, ok := rt.prefix.ranges[0].Prefix(); ok {
-					rt.length = prefix.Bits()
+			} else if parsed, ok := network.ParseRange(text); ok {
+				if _, ok := parsed.Prefix(); ok {
+					rt.length = int(lengthOf(parsed))
 				}
 			} else if ref, ok := addressRef(c.node.Attr("address_prefix")); ok && (ref.Name() == "private_ip_address" || ref.Name() == "ip_address") {
 				rt.length = hostLength

@@ -119,10 +119,8 @@ func (r *reader) userRoutes(s *subnet, t *routeTable, side network.Side) []entry
 			doubt := doubtAt(rt.node.Attr("address_prefix"), "is a service tag, whose prefixes may be longer or shorter than those of other routes")
 			entries = append(entries, entry{length: length, rule: rule},
 				maybeAt(mayWinButHosts, rule, network.AllOf(network.Addr(side, network.Common(longer, network.PublicIPv4)...), network.Maybe(doubt))))
-		case hostLength:
-			entries = append(entries, entry{length: hostLength, rule: rule})
 		default:
-			entries = append(entries, entry{length: lengthOf(rt.prefix.ranges[0]), rule: rule})
+			entries = append(entries, entry{length: float64(rt.length), rule: rule})
 		}
 	}
 	return entries
@@ -229,7 +227,7 @@ func (r *reader) learnedRoutes(s *subnet, t *routeTable, side network.Side) []en
 		entries = append(entries, entry{mayWin, learnedRoute, network.Block(network.Assumed(gatewayRoutes, network.Never), nil)})
 		for _, prefix := range g.prefixes {
 			r := netipx.RangeOfPrefix(prefix)
-			entries = append(entries, entry{lengthOf(r), learnedRoute, network.To(network.AllOf(open, network.Addr(side, r)), next, nil)})
+			entries = append(entries, entry{lengthOf(r), learnedRoute, network.To(network.AllOf(open, network.Addr(side, inOneFamily(r)...)), next, nil)})
 		}
 	}
 	return entries

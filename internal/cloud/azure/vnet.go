@@ -103,7 +103,7 @@ func prefixesIn(n estate.Node, attributes ...string) (ranges []netipx.IPRange, m
 	for _, entry := range values(list) {
 		text, _ := entry.Text()
 		if parsed, ok := network.ParseRange(text); ok {
-			ranges = append(ranges, parsed)
+			ranges = append(ranges, inOneFamily(parsed)...)
 		} else {
 			more = doubtOf(entry)
 		}

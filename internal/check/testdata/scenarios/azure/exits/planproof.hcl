@@ -106,6 +106,19 @@ assert "both_families_closed" {
   to     = "internet"
 }
 
+assert "ipv6_route_leaves_ipv4" {
+  expect = "unreachable"
+  from   = "module.out.azurerm_subnet.this[\"sixroute\"]"
+  to     = "internet"
+}
+
+assert "ipv6_rule_leaves_ipv4" {
+  expect = "reachable"
+  from   = "module.out.azurerm_subnet.this[\"sixrule\"]"
+  to     = "internet"
+  ports  = [443]
+}
+
 assert "nat_with_ipv6" {
   expect = "unreachable"
   from   = "module.out.azurerm_subnet.this[\"dualnat\"]"

@@ -18,6 +18,8 @@ module "out" {
     ] }
     dualnat   = { prefixes = ["10.1.11.0/24", "fd00:1:0:11::/64"], private = true, rules = [["Outbound", "Deny", "*", "*", "0.0.0.0/0", "*"]] }
     bystander = { prefixes = ["10.1.12.0/24"], private = true }
+    sixroute  = { prefixes = ["10.1.13.0/24", "fd00:1:0:13::/64"], routes = [["::/0", "None"]] }
+    sixrule   = { prefixes = ["10.1.14.0/24", "fd00:1:0:14::/64"], rules = [["Outbound", "Deny", "*", "*", "::/0", "*"]] }
   }
   nics = {
     public   = { subnet = "own", public_ip = "Standard" }
