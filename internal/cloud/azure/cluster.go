@@ -50,7 +50,7 @@ func (r *reader) managedSubnet(c *cluster) *subnet {
 	v := &vnet{object: object{address: c.address + " (managed network)", origin: c.origin}, region: c.place(), space: network.MustRanges("10.224.0.0/12")}
 	for _, other := range r.vnets.all {
 		if other.foreign != nil && len(other.peerings)+len(other.peeredFrom) > 0 || other.strayPeering != nil {
-			v.opening = c.object.doubt("has a network of its own, which may be one that a peering leads to")
+			v.opening = c.doubt("has a network of its own, which may be one that a peering leads to")
 			v.strayPeering = v.opening
 		}
 	}
@@ -107,10 +107,16 @@ func (r *reader) equipNode(c *cluster, h *host, pool estate.Node, isNode bool) {
 	outbound := profile.Attr("outbound_type")
 	if own := isOneOf(outbound, true, "loadbalancer", "managednatgateway"); own.on {
 		why := network.Evidence{Kind: network.HopNAT, Address: c.address, Origin: outbound, Detail: "creates a public address for its outbound type, which is not in the plan"}
-		r.manageEgress(h, own, *fixable(&why, network.Written, "set outbound_type = \"userDefinedRouting\" on "+c.address+", and route its subnet through a firewall"))
-		if h.ipv6 {
-			h.egressSource.Addrs = network.PublicIPv6
+		fixable(&why, network.Written, "set outbound_type = \"userDefinedRouting\" on "+c.address+", and route its subnet through a firewall")
+		var given []variant[*publicIP]
+		balancer, _ := block(profile.Attr("load_balancer_profile"))
+		for _, id := range values(balancer.Attr("outbound_ip_address_ids"), balancer.Attr("outbound_ip_prefix_ids")) {
+			given = append(given, r.publicIPsAt(id)...)
 		}
+		if anySure(given) {
+			why.Detail = "gives the packet one of the outbound addresses of its load balancer"
+		}
+		r.addExit(h, own, why, given...)
 	}
 	if !isNode {
 		return
@@ -122,14 +128,14 @@ func (r *reader) equipNode(c *cluster, h *host, pool estate.Node, isNode bool) {
 		if len(values(settings.Attr("allowed_host_ports"))) > 0 {
 			h.ingressDoubt = network.Maybe(doubtAt(settings.Attr("allowed_host_ports"), "opens ports on the nodes' public addresses, and is not modelled"))
 		}
-		ip := r.newPublicIP(object{address: pool.Resource().Address, origin: pool.Attr("node_public_ip_enabled"), resource: c.resource})
+		ip := r.instanceIP(h, pool.Attr("node_public_ip_enabled"), pool.Attr("node_public_ip_prefix_id"))
 		r.givePublicIP(h, ip, public.doubt)
 	}
 }
 
 // kubernetesCloses matches if the cluster's own NSG stops a packet from the internet (AZ-93).
 func (r *reader) kubernetesCloses(c *cluster) *network.Match {
-	doubt := c.object.doubt("opens its nodes to the internet whenever a Kubernetes Service of type LoadBalancer appears, which no plan shows")
+	doubt := c.doubt("opens its nodes to the internet whenever a Kubernetes Service of type LoadBalancer appears, which no plan shows")
 	return r.unconfirmed(noKubernetesBalancers, doubt, nil)
 }
 

@@ -52,6 +52,7 @@ type reader struct {
 	declaredHops map[estate.Node]*host
 
 	world     world
+	platform  platform
 	tags      tagIndex
 	resolvers resolverIndex
 	index     catalogueIndex
@@ -67,6 +68,7 @@ func Read(e *estate.Estate, assumptions []Assumption) *network.Network {
 func (r *reader) read() *network.Network {
 	for _, step := range []func(){
 		r.readVNets,
+		r.readPlatform,
 		r.readOutsiders,
 		r.readPublicIPs,
 		r.readASGs,

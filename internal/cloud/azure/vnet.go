@@ -32,12 +32,12 @@ type vnet struct {
 
 	dnsServers []estate.Node
 	zoneLinks  []zoneLink
-	// forwardsDNS is set if a forwarding ruleset is linked to it.
-	forwardsDNS *network.Doubt
+	// forwardsDNS holds the rules of the forwarding rulesets that are linked to it.
+	forwardsDNS []forwarding
 
-	within, withPeers [2]*network.Match
-	arrival           [2]*network.Stage
-	routes            [2][]entry
+	within, withPeers, routed [2]*network.Match
+	arrival                   [2]*network.Stage
+	routes                    [2][]entry
 }
 
 func (r *reader) readVNets() {
@@ -103,7 +103,7 @@ func prefixesIn(n estate.Node, attributes ...string) (ranges []netipx.IPRange, m
 	for _, entry := range values(list) {
 		text, _ := entry.Text()
 		if parsed, ok := network.ParseRange(text); ok {
-			ranges = append(ranges, parsed)
+			ranges = append(ranges, inOneFamily(parsed)...)
 		} else {
 			more = doubtOf(entry)
 		}
@@ -121,6 +121,16 @@ func (v *vnet) possibleSpace() []netipx.IPRange {
 		return v.space
 	}
 	return network.Subtract(slices.Concat(v.space, network.PrivateIPv4), nil)
+}
+
+// subnetNamed returns the subnet that surely has the name, or nil.
+func (v *vnet) subnetNamed(n name) *subnet {
+	for _, s := range v.subnets {
+		if len(s.path) == 3 && s.path[2].key == n.key && n.key != "?" {
+			return s
+		}
+	}
+	return nil
 }
 
 // parties returns everything that has an address in the network.
@@ -175,7 +185,7 @@ func (r *reader) requestsArriving(v *vnet) []network.Rule {
 	}
 	for _, s := range r.world.roamingSubnets {
 		if s.vnet != v {
-			rules = append(rules, network.To(network.AllOf(network.Is(network.Dst, s.parties...), network.Maybe(s.foreign)), r.inbound(s), nil))
+			rules = append(rules, network.To(network.AllOf(network.Is(network.Dst, s.parties...), network.Maybe(s.opaque())), r.inbound(s), nil))
 		}
 	}
 	if v.foreign != nil {
