@@ -2,8 +2,10 @@ package check
 
 import (
 	"errors"
-	"strconv"
+	"slices"
+	"strings"
 
+	"github.com/planproof/terraform-provider-planproof/internal/addrs"
 	"github.com/planproof/terraform-provider-planproof/internal/estate"
 	"github.com/planproof/terraform-provider-planproof/internal/network"
 	"github.com/planproof/terraform-provider-planproof/internal/policy"
@@ -104,31 +106,69 @@ func (d *delegation) list(attribute string, read func(estate.Node) (string, bool
 	return out
 }
 
+// sharedIDs gives, for a type whose ID is that of another resource, the attribute that holds it.
+var sharedIDs = map[string]string{
+	"azurerm_subnet_network_security_group_association": "subnet_id",
+	"azurerm_subnet_route_table_association":            "subnet_id",
+	"azurerm_subnet_nat_gateway_association":            "subnet_id",
+	"azurerm_storage_account_network_rules":             "storage_account_id",
+}
+
 // endpoint reads an endpoint. An ID that is not known yet is the resource whose
-// ID it will be.
+// ID it will be, so that a claim means the same before and after apply.
 func (d *delegation) endpoint(n estate.Node) (string, bool) {
 	if text, ok := n.Text(); ok {
 		return d.inModule(text), true
 	}
 	ref, ok := n.Ref()
 	if !ok {
-		return "", false
+		return d.subnetByPath(n)
 	}
 	target := ref.Resource()
 	switch block := ref.Parent(); {
+	case ref.Path() == "id" && sharedIDs[target.Type] != "":
+		return d.endpoint(target.Attr(sharedIDs[target.Type]))
 	case ref.Path() == "id":
-		return target.Address, true
+		return d.only(target)
 	case ref.Name() == "id" && target.Type == "azurerm_virtual_network" && block.Parent().Path() == "subnet":
 		name, known := block.Attr("name").Text()
-		return target.Address + ".subnet[" + strconv.Quote(name) + "]", known
+		return inlineSubnet(target, name), known
 	}
 	return "", false
+}
+
+// only returns an endpoint that means this resource and no other. Its address is
+// a pattern, which may cover the instances of a namesake in another stack.
+func (d *delegation) only(res *estate.Resource) (string, bool) {
+	for _, text := range []string{res.Address, res.Stack + ":" + res.Addr.String()} {
+		if matches, _ := d.model.endpoints.Resources(text); len(matches) == 1 {
+			return text, true
+		}
+	}
+	return "", false
+}
+
+func inlineSubnet(vnet *estate.Resource, name string) string {
+	return vnet.Address + ".subnet" + addrs.StringKey(name).String()
+}
+
+// subnetByPath reads "${network.id}/subnets/NAME", the usual way to write the ID
+// of a subnet that is declared inside its network.
+func (d *delegation) subnetByPath(n estate.Node) (string, bool) {
+	parts, _ := n.Parts()
+	if len(parts) != 2 || !parts[0].IsRef || parts[0].Ref.Path() != "id" {
+		return "", false
+	}
+	name, isSubnet := strings.CutPrefix(parts[1].Text, "/subnets/")
+	address := inlineSubnet(parts[0].Ref.Resource(), name)
+	return address, isSubnet && slices.Contains(d.model.net.Catalogue.Parts(), address)
 }
 
 // inModule reads an address as Terraform would where it is written: within the
 // assertion's own module instance, and in its own stack. Only if nothing there
 // matches is it taken to be from the root.
 func (d *delegation) inModule(text string) string {
+	text = strings.TrimSpace(text)
 	local := d.resource.Addr.Module.Qualify(text)
 	if len(d.model.estate.Stacks()) > 1 {
 		local = d.resource.Stack + ":" + local

@@ -42,6 +42,31 @@ resource "planproof_assertion" "inline" {
   to     = ["internet"]
 }
 
+resource "planproof_assertion" "by_path" {
+  name   = "subnet_by_path_is_sealed"
+  expect = "unreachable"
+  from   = ["${azurerm_virtual_network.inline.id}/subnets/b"]
+  to     = ["internet"]
+}
+
+resource "azurerm_route_table" "empty" {
+  name                = "empty"
+  location            = "westeurope"
+  resource_group_name = "rg"
+}
+
+resource "azurerm_subnet_route_table_association" "open" {
+  subnet_id      = module.zone["open"].subnet_id
+  route_table_id = azurerm_route_table.empty.id
+}
+
+resource "planproof_assertion" "by_association" {
+  name  = "associated_subnet_gets_out"
+  from  = [azurerm_subnet_route_table_association.open.id]
+  to    = ["internet"]
+  ports = [443]
+}
+
 resource "planproof_assertion" "abroad" {
   name    = "zones_stay_in_the_uae"
   level   = "warning"
