@@ -3,6 +3,7 @@ package policy
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -91,9 +92,10 @@ func (f Fields) Claim(pos Pos) (Claim, []*FieldError) {
 	for _, ranges := range elements(r, "ports", f.Ports, ParsePorts) {
 		c.Ports = append(c.Ports, ranges...)
 	}
-	if r.mistakes == nil {
+	// A bad element leaves its list given, but a bad keyword hides what else belongs.
+	if alone := len(r.mistakes); !slices.ContainsFunc(r.mistakes, func(e *FieldError) bool { return e.Index < 0 }) {
 		r.together(f, c)
-		for _, mistake := range r.mistakes {
+		for _, mistake := range r.mistakes[alone:] {
 			mistake.Together = true
 		}
 	}

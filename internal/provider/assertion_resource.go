@@ -14,7 +14,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"github.com/planproof/terraform-provider-planproof/internal/policy"
 	"github.com/planproof/terraform-provider-planproof/internal/report"
 )
 
@@ -99,10 +98,10 @@ func (r *assertionResource) enforce(raw tftypes.Value, diags *diag.Diagnostics) 
 	a, ok := r.provider.prove(topology.text(), c, diags)
 	if ok && (a.Verdict == report.Violated || a.Verdict == report.Unknown) {
 		summary := fmt.Sprintf("The claim %q is %s", name, map[report.Verdict]string{report.Violated: "violated", report.Unknown: "not proved"}[a.Verdict])
-		if c.Level == policy.LevelWarning {
-			diags.AddWarning(summary, a.Explanation())
-		} else {
+		if a.Fails {
 			diags.AddError(summary, a.Explanation())
+		} else {
+			diags.AddWarning(summary, a.Explanation())
 		}
 	}
 	return types.StringValue(string(a.Verdict))

@@ -42,7 +42,19 @@ func TestAssertionIsEnforcedAtPlanTime(t *testing.T) {
 			Config:           knownShop + assertion(isolatedOn("5432")+`level = "warning"`),
 			ConfigPlanChecks: plans(planned("violated"), plancheck.ExpectResourceAction(gate, plancheck.ResourceActionUpdate)),
 		},
+		resource.TestStep{Config: assertion(`expect = "unreachable"`), ConfigPlanChecks: plans(planned("delegated"))},
 	)
+}
+
+func TestAssertionAboutAFailedPlanNeverPasses(t *testing.T) {
+	run(t, resource.TestStep{
+		Config: `
+data "planproof_topology" "shop" {
+  plan_json = [jsonencode({ format_version = "1.2", errored = true, planned_values = {}, resource_changes = [] })]
+}
+` + assertion(isolatedOn("22")+`level = "warning"`),
+		PlanOnly: true, ExpectError: saying(`The claim "db_gate" is not proved`, "is a plan that failed"),
+	})
 }
 
 func TestAssertionThatIsUnknownIsNotProved(t *testing.T) {
@@ -108,6 +120,17 @@ func TestAssertionMistakesAreFoundWhileOtherInputsAreUnknown(t *testing.T) {
 		resource.TestStep{
 			Config:   late + assertion("topology = terraform_data.late.id\nports = [terraform_data.late.id]\nprotocol = \"tpc\""),
 			PlanOnly: true, ExpectError: saying("Invalid protocol", `claim "db_gate"`, "tpc"),
+		},
+		resource.TestStep{
+			// A delegated claim's IDs are unknown in the very plan that is checked.
+			Config: late + `
+resource "planproof_assertion" "gate" {
+  name  = "db_gate"
+  from  = [terraform_data.late.id, null]
+  ports = [terraform_data.late.id, "http"]
+}`,
+			PlanOnly:    true,
+			ExpectError: saying("Invalid to", "required", "Invalid from[1]", `claim "db_gate"`, "not null", "Invalid ports[1]", `"http"`),
 		},
 		resource.TestStep{Config: assertion(`regions = ["uaenorth"]`), PlanOnly: true, ExpectError: saying("Invalid regions", `unless expect = "resident"`)},
 		resource.TestStep{Config: assertion(`expect = "resident"`), PlanOnly: true, ExpectError: saying("Invalid regions", "required")},

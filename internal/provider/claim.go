@@ -36,13 +36,22 @@ var claimAttributes = []claimAttribute{
 // part of it is not known yet.
 func readClaim(raw tftypes.Value, name string, expect policy.Expect, diags *diag.Diagnostics) (c policy.Claim, ok bool) {
 	config := configuration(raw, diags)
-	var unknown []string
+	// An attribute that is unknown as a whole may turn out to be null.
+	known, shapeKnown := true, true
 	get := func(attribute string) value {
 		v := config.get(attribute)
-		if !v.null() && !v.raw.IsFullyKnown() {
-			unknown = append(unknown, attribute)
+		if !v.null() {
+			known, shapeKnown = known && v.raw.IsFullyKnown(), shapeKnown && v.raw.IsKnown()
 		}
 		return v
+	}
+	list := func(attribute string) []string {
+		v := get(attribute)
+		if !v.given() {
+			return nil
+		}
+		// A null reads as "", which no attribute takes, so it is reported like any bad element.
+		return convert(v.elements(), value.text)
 	}
 	text := func(attribute string) *string {
 		if v := get(attribute); v.given() {
@@ -52,29 +61,29 @@ func readClaim(raw tftypes.Value, name string, expect policy.Expect, diags *diag
 	}
 	fields := policy.Fields{
 		Name: name, Expect: text("expect"), Protocol: text("protocol"), Mode: text("mode"), Level: text("level"), IfAbsent: text("if_absent"),
-		From: get("from").texts(), To: get("to").texts(), Data: get("data").texts(),
-		Ports: get("ports").texts(), Regions: get("regions").texts(), AllowFQDNs: get("allow_fqdns").texts(),
+		From: list("from"), To: list("to"), Data: list("data"),
+		Ports: list("ports"), Regions: list("regions"), AllowFQDNs: list("allow_fqdns"),
 	}
 	if expect != "" {
 		fields.Expect = new(string(expect))
 	}
-	if diags.HasError() {
-		return c, false
-	}
 
 	c, mistakes := fields.Claim(policy.Pos{})
 	for _, mistake := range mistakes {
-		// What is unknown cannot be wrong yet, and may decide what else belongs.
-		if slices.Contains(unknown, mistake.Attribute) || mistake.Together && unknown != nil {
-			continue
-		}
-		at := design.Path{{Name: mistake.Attribute}}
+		v := config.get(mistake.Attribute)
 		if mistake.Index >= 0 {
-			at = at.Index(mistake.Index)
+			v = v.elements()[mistake.Index]
 		}
-		invalid(diags, at, about(name)+mistake.Error())
+		switch {
+		case mistake.Index >= 0 && v.null():
+			v.fail("%s%s: a value is required here, not null", about(name), mistake.Attribute)
+		case mistake.Index >= 0 && !v.given(), mistake.Together && !shapeKnown:
+			// What is unknown cannot be wrong yet, and may decide what else belongs.
+		default:
+			v.fail("%s%v", about(name), mistake)
+		}
 	}
-	return c, mistakes == nil && unknown == nil
+	return c, mistakes == nil && known
 }
 
 func about(name string) string {

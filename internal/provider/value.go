@@ -107,19 +107,22 @@ func (v value) integer() int {
 	return n
 }
 
-// items reads a list, none of whose items may be null.
-func (v value) items() []value {
+// elements reads a list.
+func (v value) elements() []value {
 	var raw []tftypes.Value
 	if v.given() && v.raw.As(&raw) != nil {
 		v.fail("this must be a list; put it in square brackets")
 	}
 	var out []value
 	for i, item := range raw {
-		if element := (value{item, v.at.Index(i), v.diags}).required(); !element.null() {
-			out = append(out, element)
-		}
+		out = append(out, value{item, v.at.Index(i), v.diags})
 	}
 	return out
+}
+
+// items reads a list, none of whose items may be null.
+func (v value) items() []value {
+	return slices.DeleteFunc(v.elements(), func(item value) bool { return item.required().null() })
 }
 
 // texts reads a list of strings. It is nil only if the list is not given.
