@@ -64,21 +64,29 @@ data "planproof_topology" "hub" {
     c      = { network = "c", cidr = "10.3.1.0/24", routes = [{ prefix = "10.0.0.0/8", next_hop = "workload.idle" }] }
     named  = { network = "b", cidr = "10.2.2.0/24", egress = { fqdns = ["*.example.com"] } }
     routed = { network = "b", cidr = "10.2.3.0/24", egress = { internet = true }, routes = [{ prefix = "0.0.0.0/0", next_hop = "none" }] }
+    jailed = { network = "b", cidr = "10.2.5.0/24", egress = { internet = true }, routes = [{ prefix = "0.0.0.0/0", next_hop = "workload.inner" }] }
     empty  = { network = "b", cidr = "10.2.4.0/24", rules = [] }
   }
   peerings = flatten([for spoke in ["a", "b", "c"] : [{ from = "hub", to = spoke }, { from = spoke, to = "hub", allow_forwarded_traffic = true }]])
-  workloads = { router = { subnet = "hub", forwards = true }, idle = { subnet = "hub", ip = "10.0.1.9" } }
-  services  = { llm = { region = "uaenorth", fqdn = "llm.example.com" }, other = { region = "uaenorth" } }
+  workloads = { router = { subnet = "hub", forwards = true }, idle = { subnet = "hub", ip = "10.0.1.9" }, inner = { subnet = "b", forwards = true } }
+  services = {
+    llm   = { region = "uaenorth", fqdn = "llm.example.com" }
+    other = { region = "uaenorth" }
+    twice = { region = "uaenorth", public_access = false }
+  }
+  private_endpoints = { for name in ["one", "two"] : name => { subnet = "hub", service = "twice", dns_networks = ["hub"] } }
 }
 `
-	var checks []statecheck.StateCheck
+	checks := []statecheck.StateCheck{attribute("data.planproof_topology.hub", "findings", texts())}
 	for i, c := range []struct{ expect, from, to, want string }{
-		{"reachable", "subnet.a", "subnet.b", "proved"},       // through the router, both ways
-		{"reachable", "subnet.a", "subnet.c", "violated"},     // replies go to a workload that does not forward
-		{"unreachable", "subnet.a", "subnet.c", "violated"},   // and the request arrives all the same
-		{"unreachable", "subnet.c", "subnet.a", "proved"},     // AZ-41
-		{"unreachable", "subnet.a", "subnet.empty", "proved"}, // AZ-7: a is not in its VirtualNetwork tag
-		{"unreachable", "subnet.a", "internet", "unknown"},    // AZ-42: nothing says that the router translates
+		{"reachable", "subnet.a", "subnet.b", "proved"},        // through the router, both ways
+		{"reachable", "subnet.a", "subnet.c", "violated"},      // replies go to a workload that does not forward
+		{"unreachable", "subnet.a", "subnet.c", "violated"},    // and the request arrives all the same
+		{"unreachable", "subnet.c", "subnet.a", "proved"},      // AZ-41
+		{"unreachable", "subnet.a", "subnet.empty", "proved"},  // AZ-7: a is not in its VirtualNetwork tag
+		{"reachable", "subnet.a", "internet", "proved"},        // by the egress of the router's subnet
+		{"unreachable", "subnet.jailed", "internet", "proved"}, // its own egress is no use behind a router that has none
+		{"private", "subnet.hub", "service.twice", "proved"},
 		{"reachable", "subnet.named", "service.llm", "proved"},
 		{"reachable", "subnet.named", "fqdn:llm.example.com", "proved"},
 		{"unreachable", "subnet.named", "service.other", "proved"},

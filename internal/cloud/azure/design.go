@@ -48,6 +48,8 @@ func ReadDesign(d *design.Design, assumptions []Assumption) (*estate.Estate, *ne
 	return e, net, nil
 }
 
+func (r *reader) readsDesign() bool { return r.declaredHops != nil }
+
 // declareService gives a service its host name, and has DNS speak the design's terms.
 func (r *reader) declareService(svc *service, declared design.Service, zone string) {
 	f := svc.faces[0]
@@ -69,7 +71,8 @@ func (r *reader) declareService(svc *service, declared design.Service, zone stri
 	}
 }
 
-// declareEgress replaces a subnet's ways out with the declared one.
+// declareEgress replaces a subnet's ways out with the declared one. That stands for
+// whatever translates (AZ-42), so it serves what a workload there forwards as well.
 func (r *reader) declareEgress(s *subnet, egress design.Egress) {
 	var patterns []network.NamePattern
 	for _, name := range egress.FQDNs {
@@ -80,15 +83,12 @@ func (r *reader) declareEgress(s *subnet, egress design.Egress) {
 
 	s.egress = network.Lazy(func() []network.Rule {
 		rules := []network.Rule{network.Block(network.Not(r.world.public[network.Dst]), s.evidence(network.HopRoute, "has no route to this private address"))}
-		// AZ-42: Azure gives a public address only to the subnet's own hosts.
-		forwarded := network.AllOf(network.Not(network.Is(network.Src, s.parties...)), network.Maybe(
-			s.doubt("has a way out, but traffic that is forwarded into it unchanged gets out only if something translates its source")))
 		open := r.declaredNames(s, patterns)
 		why := fixable(s.evidence(network.HopNAT, "has egress to this name"), network.Written, "remove the name from the egress of "+s.address)
 		if egress.Internet {
 			open, why.Detail, why.Fix = nil, "has egress to the internet", "remove internet = true from the egress of "+s.address
 		}
-		rules = append(append(rules, network.Block(network.AllOf(open, forwarded), nil)), r.leaveBy(open, why, sources)...)
+		rules = append(rules, r.leaveBy(open, why, sources)...)
 		return append(rules, network.Block(nil, fixable(s.evidence(network.HopNAT, "has no egress that covers it"), network.Decisive,
 			"give "+s.address+" an egress with internet = true, or with the name in fqdns")))
 	})

@@ -67,9 +67,10 @@ func (r *reader) dnsGap(pe *privateEndpoint) []network.Finding {
 		possible := slices.ContainsFunc(answer.Addresses, func(m network.Member) bool { return m.Party == pe.party.ID })
 		message := pe.subnet.vnet.address + " does not resolve " + f.service.address + " to this endpoint"
 		switch {
-		case possible && answer.Doubt == nil:
-			continue
+		case possible && (answer.Doubt == nil || r.readsDesign()):
+			continue // in a design the only doubt is which of several endpoints answers
 		case possible:
+			message = pe.subnet.vnet.address + " resolves " + f.service.address + " to this endpoint"
 			return []network.Finding{pe.finding(network.PrivateDNSGap, message, answer.Doubt)}
 		case answer.Evidence.Fix != "":
 			message += ": " + answer.Evidence.Fix
