@@ -57,6 +57,14 @@ func (m *Model) Prove(written policy.Claim) (report.Assertion, error) {
 	return m.assertion(c)
 }
 
+// Find returns an error, with near names, if an address matches nothing.
+func (m *Model) Find(address string) error {
+	if _, err := m.endpoints.Resources(address); err != nil && m.net.Catalogue.Entity(address) == nil {
+		return m.mistake(policy.Pos{}, "%s %v", quote(address), err)
+	}
+	return nil
+}
+
 // Endpoints returns, in order, the addresses that a claim can name.
 func (m *Model) Endpoints() []string {
 	out := m.net.Catalogue.Parts()

@@ -141,6 +141,8 @@ func (v *validator) subnet(at Path, _ string, s Subnet) {
 	for i, name := range s.Egress.FQDNs {
 		if _, err := policy.ParseFQDN(name); err != nil {
 			v.add(at.Attr("egress").Attr("fqdns").Index(i), "%v", err)
+		} else if _, err := netip.ParseAddr(name); err == nil {
+			v.add(at.Attr("egress").Attr("fqdns").Index(i), "%q is an address, not a host name; allow addresses with internet = true and rules", name)
 		}
 	}
 	for i, r := range s.Routes {
@@ -152,7 +154,10 @@ func (v *validator) subnet(at Path, _ string, s Subnet) {
 }
 
 func (v *validator) route(at Path, r Route, earlier []Route) {
-	if _, ok := v.prefix(at.Attr("prefix"), r.Prefix); ok && slices.ContainsFunc(earlier, func(e Route) bool { return e.Prefix == r.Prefix }) {
+	if prefix, ok := v.prefix(at.Attr("prefix"), r.Prefix); ok && slices.ContainsFunc(earlier, func(e Route) bool {
+		other, _ := netip.ParsePrefix(e.Prefix)
+		return other == prefix
+	}) {
 		v.add(at.Attr("prefix"), "%q has two routes; remove one", r.Prefix)
 	}
 	if name, ok := strings.CutPrefix(r.NextHop, "workload."); ok {
@@ -214,11 +219,13 @@ func (v *validator) service(at Path, name string, s Service) {
 	if s.FQDN == "" {
 		return
 	}
-	if _, err := policy.ParseFQDN(s.FQDN); err != nil || strings.Contains(s.FQDN, "*") {
+	host, err := policy.ParseFQDN(s.FQDN)
+	if _, notAddress := netip.ParseAddr(host); err != nil || notAddress == nil || strings.Contains(host, "*") {
 		v.add(at.Attr("fqdn"), "%q is not a host name; write one such as \"llm.example.com\"", s.FQDN)
+		return
 	}
 	for _, other := range Names(v.Services) {
-		if other < name && strings.EqualFold(v.Services[other].FQDN, s.FQDN) {
+		if theirs, _ := policy.ParseFQDN(v.Services[other].FQDN); other < name && theirs == host {
 			v.add(at.Attr("fqdn"), "%q is the name of the service %q too", s.FQDN, other)
 		}
 	}
@@ -232,14 +239,21 @@ func (v *validator) workload(at Path, name string, w Workload) {
 	ip, err := netip.ParseAddr(w.IP)
 	if err != nil {
 		v.add(at.Attr("ip"), "%q is not an IP address", w.IP)
-	} else if cidr, err := netip.ParsePrefix(s.CIDR); hasSubnet && err == nil && !cidr.Contains(ip) {
+		return
+	}
+	if cidr, err := netip.ParsePrefix(s.CIDR); hasSubnet && err == nil && !cidr.Contains(ip) {
 		v.add(at.Attr("ip"), "%q is outside the subnet %q, which has %s", w.IP, w.Subnet, s.CIDR)
 	}
+	var sharers []string
 	for other, o := range v.Workloads {
-		if other < name && o.IP == w.IP && o.Subnet == w.Subnet {
-			v.add(at.Attr("ip"), "%q is the address of another workload too", w.IP)
-			return
+		if other < name && o.IP != "" && v.Subnets[o.Subnet].Network == s.Network {
+			if theirs, _ := netip.ParseAddr(o.IP); theirs == ip {
+				sharers = append(sharers, other)
+			}
 		}
+	}
+	if sharers != nil {
+		v.add(at.Attr("ip"), "the workloads %q and %q both have the address %q; give each its own", slices.Min(sharers), name, w.IP)
 	}
 }
 

@@ -3,6 +3,7 @@ package provider
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
@@ -46,9 +47,17 @@ func (s *topologySource) Read(ctx context.Context, req datasource.ReadRequest, r
 	if diags.HasError() {
 		return
 	}
+	if inputs.Source != "" {
+		var err error
+		if inputs.Modules, err = input.ReadModules(inputs.Source); err != nil {
+			invalid(diags, design.Path{{Name: "source"}}, fmt.Sprintf("%q: %v", inputs.Source, err))
+			return
+		}
+	}
 	encoded, err := inputs.Encode()
 	if err == nil {
 		err = s.provider.models.with(encoded, func(m *check.Model) {
+			findAssumed(m, inputs.Assumptions, diags)
 			topology := m.Topology()
 			findings := convert(topology.Findings, func(f report.Finding) finding { return finding{f.Rule, f.Address, f.Status, f.Message} })
 			diags.Append(resp.State.SetAttribute(ctx, path.Root("model"), encoded)...)
@@ -66,6 +75,19 @@ func (s *topologySource) Read(ctx context.Context, req datasource.ReadRequest, r
 		from = design.Path{{Name: "source"}}
 	}
 	invalid(diags, from, err.Error())
+}
+
+// findAssumed refuses an address that matches nothing, since an assumption that
+// was meant to be withdrawn would go on standing.
+func findAssumed(m *check.Model, assumptions []snapshot.Assumption, diags *diag.Diagnostics) {
+	for i, a := range assumptions {
+		if a.Address == "" {
+			continue
+		}
+		if err := m.Find(a.Address); err != nil {
+			invalid(diags, design.Path{{Name: "assumptions"}}.Index(i).Attr("address"), err.Error())
+		}
+	}
 }
 
 // readable guards against what Terraform promises not to do: read a data source
@@ -107,6 +129,9 @@ func readTopology(raw tftypes.Value, diags *diag.Diagnostics) (*snapshot.Snapsho
 		}
 		return s, nil
 	case plans.given():
+		if source.given() && s.Source == "" {
+			source.fail(`"" is not a folder; write "." for this one, or remove source`)
+		}
 		if s.Plans = plans.texts(); len(s.Plans) == 0 {
 			plans.fail("the list is empty; give the JSON of at least one plan or state")
 		}

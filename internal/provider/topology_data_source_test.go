@@ -116,6 +116,16 @@ func TestTopologyMistakes(t *testing.T) {
 		{rule(`sources = ["subnet.z"]`), []string{"Invalid subnets.s.rules[0].sources[0]", `"subnet.z"`}},
 		{rule(`sources = []`), []string{"Invalid subnets.s.rules[0].sources", "empty"}},
 		{rule(`ports = [70000]`), []string{"Invalid subnets.s.rules[0].ports[0]", "70000"}},
+		{network + `assumptions = [{ name = "named-traffic-goes-to-its-name", holds = false, address = "network.b" }]`,
+			[]string{"Invalid assumptions[0].address", "network.b", "did you mean network.a"}},
+		{"plan_json = [\"{}\"]\nsource = \"nowhere\"", []string{"Invalid source", `"nowhere"`, "no such folder"}},
+		{network + `
+subnets   = { s = { network = "a", cidr = "10.0.1.0/24", egress = { fqdns = ["8.8.8.8"] } }, t = { network = "a", cidr = "10.0.0.0/23" } }
+services  = { x = { region = "uaenorth", fqdn = "x.example" }, y = { region = "uaenorth", fqdn = "X.example." } }
+workloads = { one = { subnet = "s", ip = "10.0.1.4" }, two = { subnet = "t", ip = "10.0.1.4" } }`, []string{
+			"Invalid subnets.s.egress.fqdns[0]", `"8.8.8.8" is an address`, "Invalid services.y.fqdn", `the service "x" too`,
+			"Invalid workloads.two.ip", `"one" and "two" both have the address "10.0.1.4"`,
+		}},
 		{network + `assumptions = [{ name = "plan-complete" }]`, []string{"Invalid assumptions[0]", "did you mean plan-is-complete"}},
 	} {
 		steps = append(steps, resource.TestStep{

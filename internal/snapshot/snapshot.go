@@ -29,6 +29,9 @@ type Snapshot struct {
 	// Plans are plans or states as JSON, and Source the folder of their source, if any.
 	Plans  []string `json:"plans,omitempty"`
 	Source string   `json:"source,omitempty"`
+	// Modules is the source as it was. A saved plan may be applied where the folder
+	// has changed or is missing, and its assertions are proved again there.
+	Modules []input.Module `json:"modules,omitempty"`
 
 	Assumptions []Assumption `json:"assumptions,omitempty"`
 }
@@ -86,7 +89,7 @@ func (s *Snapshot) Open() (*check.Model, error) {
 	for i, plan := range s.Plans {
 		texts[i] = input.Text{Name: fmt.Sprintf("plan%d", i), Content: []byte(plan)}
 	}
-	e, err := input.FromTexts(texts, s.Source)
+	e, err := input.FromTexts(texts, s.Source, s.Modules)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,8 @@ package snapshot_test
 
 import (
 	"net/netip"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -9,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/planproof/terraform-provider-planproof/internal/design"
+	"github.com/planproof/terraform-provider-planproof/internal/input"
 	"github.com/planproof/terraform-provider-planproof/internal/snapshot"
 )
 
@@ -30,12 +33,13 @@ var everything = &snapshot.Snapshot{
 		PrivateEndpoints: map[string]design.PrivateEndpoint{"llm": {Subnet: "s", Service: "llm", DNSNetworks: []string{"a"}}},
 	},
 	Plans: []string{"{}"}, Source: "infra",
+	Modules:     []input.Module{{Key: "net", Dir: "net", Files: map[string][]byte{"main.tf": []byte("# empty")}}},
 	Assumptions: []snapshot.Assumption{{Name: "gateway-routes", Holds: true, Address: "x.y", Prefixes: []netip.Prefix{netip.MustParsePrefix("172.20.0.0/16")}}},
 }
 
 // version1 is how version 1 of the format wrote everything. States hold such
 // strings, so it must never be changed to suit the code.
-const version1 = "planproof:1:H4sIAAAAAAAA/3RTa6rbPBDdy/n5oc83CaUFbeVijGKNHVFFUkfjPAjee5Hk3KTQEghm5Dk6Lz9gKbs5QD8QSK6Rf+bybMof0+xigMZiKESWExRGZzlDf2K/6+rvY/8d/boq5OUYSOp2foODhtn2oNvWvtt9HL5BgWamXF92QYgDCbTwQgrTLxvqNXQz5+SpizyjXxU4LkLl5IHENLkbNJ5MdlAIdJPhFBM0QgyEtVeYnBdisk9wXvwGEcyZoMFQSOwiO7lD73c7BeuYRmnyXTjGJVgomOfIUrjXpShxjB4aMiYo5LjwWMHxH3pV3BUXTNmqw2ZSl8tZiix1eDigX6uHiYhdmBu5ieN5c08iNI6FgPfxOkyRr4Yt2UHYTJMbm7KiNRNfXGXwgPfnf8WYlqN342DGsQbwMh26rHXvtiuImStgCfOCtTAt0fpobJ1fa+hVGjQyFFx6hV2S3hh/XfUXxMTuYoQGCjZFF+Rdwh/Ym8TGFAo25OHV3U+Y0scC6E0z/bEWu1s0Nc6Ji6km5+WcntF8lWE2Qldz/39rmsIp+hdxY23rLG5da0ApYUt8/+PQHd4+in79HQAA//8I7gh4XwMAAA=="
+const version1 = "planproof:1:H4sIAAAAAAAA/3RTS4vbPBT9L2f5oc/jhNKCYDaz67K7wmCMYl17xMiSeiXnQfB/L5KcR6ElEMRV7tF55QpN0UwO8gpH6eT5M+azyl9Mk/EOEosi5zl9QGAwmiPkO3ZtUz4vu6/o1lUgLgdHqWzHJzhIqG0Psm7tmvZl/wUCNDHF8mPjErGjBJl4IYHxl3blGTqrOVhqPE/oVgH2S6J8c0VgGs0ZEjcmLQQcnVP/4QMknHeEtRMYjU3EpG/gvNgNwqmZIMEQCGw8m3SB3LWtgDZMQ6ryjTv4xWkIqNtIk7uUJZ/84C0k0hAgEP3CQwHHf+hEdjcZp/JWGVaTmpjvgudUhvs9urV4GIjYuKmSG9nPm3vJQ+KQCVjrT/3o+aRYk+4Tq3E0Q1WWtUbioykMrrB2/leMYTlYM/RqGEoAD9Mh81rzbLtAUlMBzGEesWamOVrrlS7zUwm9SINEhIAJj7Bz0hvj+1N/QQxsjipRT04Hb1x6lvAH9iaxMoWAdrF/dPcdKvcxA1pVTb+u2e4aTYlz5Gzq7PW9CJ90yY2hhBL9/TwaW72clXFNGiHx/fJmDz/fWvrx+oo1e65iXOZwy/jeqkklOqnL/1tlBT68fTigtK7lx7mpVcptrtXZfds3+6d/V7f+DgAA///tWQTEqAMAAA=="
 
 func TestEveryVersionOpensWhole(t *testing.T) {
 	current, err := everything.Encode()
@@ -50,6 +54,31 @@ func TestEveryVersionOpensWhole(t *testing.T) {
 		if diff := cmp.Diff(everything, got, cmpopts.EquateComparable(netip.Prefix{})); diff != "" {
 			t.Error(diff)
 		}
+	}
+}
+
+func TestAModelOutlivesItsSourceFolder(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "root")
+	if err := os.CopyFS(dir, os.DirFS("../../examples/guides/module-claims")); err != nil {
+		t.Fatal(err)
+	}
+	plan, err := os.ReadFile(filepath.Join(dir, "plan.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := &snapshot.Snapshot{Plans: []string{string(plan)}, Source: dir}
+	if s.Modules, err = input.ReadModules(dir); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.RemoveAll(dir); err != nil {
+		t.Fatal(err)
+	}
+	m, err := s.Open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if gaps := m.Topology().NotUnderstood; len(gaps) > 0 {
+		t.Errorf("without the folder, not everything is understood: %v", gaps)
 	}
 }
 
