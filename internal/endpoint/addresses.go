@@ -57,9 +57,8 @@ func (r *Resolver) holders(wanted []netipx.IPRange, role Role) *prove.Side {
 		case party.Kind == network.Outsider:
 		case !party.Single() && network.Overlap(party.Addrs, r.net.Party(r.net.Literal).Addrs):
 			// A public address that is not allocated yet is not one that a claim can spell out.
-		case party.Kind == network.Door && (party.Single() || network.IsSingle(wanted)):
-			r.addDoor(side, party)
-		case party.Kind == network.Host || party.Kind == network.PrivateEndpoint || role == Source:
+		case party.Kind == network.Door && (party.Single() || network.IsSingle(wanted)),
+			party.Kind == network.Host, party.Kind == network.PrivateEndpoint, role == Source:
 			side.Members = append(side.Members, memberAt(party, common, wanted))
 		}
 	}
@@ -80,7 +79,7 @@ func (r *Resolver) doorAddresses() []netipx.IPRange {
 
 func memberAt(party *network.Party, common, wanted []netipx.IPRange) network.Member {
 	m := network.Member{Party: party.ID, Addrs: common}
-	m.Passive = party.Kind == network.PrivateEndpoint && (!party.Single() || !network.IsSingle(wanted))
+	m.Passive = (party.Kind == network.PrivateEndpoint || party.Kind == network.Door) && (!party.Single() || !network.IsSingle(wanted))
 	if !party.Many && len(network.Subtract(party.Addrs, common)) > 0 {
 		m.Doubt = &network.Doubt{
 			Address: party.Evidence.Address, Origin: party.Evidence.Origin,
@@ -88,21 +87,6 @@ func memberAt(party *network.Party, common, wanted []netipx.IPRange) network.Mem
 		}
 	}
 	return m
-}
-
-// addDoor adds an address that translates. A claim about it is proved only if
-// it holds for everything behind it.
-func (r *Resolver) addDoor(side *prove.Side, door *network.Party) {
-	doubt := &network.Doubt{
-		Address: door.Evidence.Address, Origin: door.Evidence.Origin,
-		Detail: "has an address that the claim names, and translates it: name the hosts behind it",
-	}
-	if door.LeadsAnywhere {
-		side.Doubts = append(side.Doubts, doubt)
-	}
-	for _, id := range door.LeadsTo {
-		side.Members = append(side.Members, network.Member{Party: id, Doubt: doubt})
-	}
 }
 
 // addExternal adds private addresses that are in none of the networks that were read.

@@ -52,6 +52,7 @@ func (r *Resolver) Add(side *prove.Side, text string, role Role) error {
 		return err
 	}
 	var usable []Match
+	known := len(side.Members)
 	for _, m := range matches {
 		if e := r.net.Catalogue.Entity(m.Address); e != nil && addEntity(side, e, nil, role, m.Doubt) {
 			usable = append(usable, m)
@@ -63,7 +64,20 @@ func (r *Resolver) Add(side *prove.Side, text string, role Role) error {
 	if doubt := MayBeEmpty(usable); doubt != nil {
 		side.Doubts = append(side.Doubts, doubt)
 	}
+	r.excuseDoors(side.Members[known:])
 	return nil
+}
+
+// excuseDoors keeps a pattern that matches hosts, such as a whole module, from
+// requiring that the public addresses among its matches can be reached too.
+func (r *Resolver) excuseDoors(members []network.Member) {
+	isHost := func(m network.Member) bool { return r.net.Party(m.Party).Kind != network.Door }
+	if !slices.ContainsFunc(members, isHost) {
+		return
+	}
+	for i, m := range members {
+		members[i].Passive = m.Passive || !isHost(m)
+	}
 }
 
 func unusable(matches []Match, role Role) error {

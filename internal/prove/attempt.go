@@ -67,8 +67,8 @@ func (a *attempt) doubts(within packet.Set) []*network.Doubt {
 			out = append(out, e.doubt)
 		}
 	}
-	for _, e := range a.objective.ends {
-		if e.doubt != nil && a.flood.delivers(e.packets(network.Dst)) {
+	for _, e := range a.objective.named {
+		if to := e.packets(network.Dst); e.doubt != nil && (open.Overlaps(to) || a.flood.delivers(to)) {
 			out = append(out, e.doubt)
 		}
 	}

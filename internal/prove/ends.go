@@ -156,9 +156,38 @@ func (p *Prover) doors(to []end) []end {
 	return out
 }
 
+// arrivals replaces each door with all that it may lead to, in any number of
+// steps. Only dialling the door itself counts as reaching those.
+func (p *Prover) arrivals(ends []end) []end {
+	isDoor := func(e end) bool { return e.party.Kind == network.Door }
+	if !slices.ContainsFunc(ends, isDoor) {
+		return ends
+	}
+	out, seen := slices.Clone(ends), map[network.PartyID]bool{}
+	add := func(party *network.Party) {
+		if !seen[party.ID] && party.Kind != network.SourceOnly {
+			seen[party.ID], out = true, append(out, whole(party))
+		}
+	}
+	everything := false
+	for i := 0; i < len(out); i++ {
+		for _, id := range out[i].party.LeadsTo {
+			add(p.net.Party(id))
+		}
+		if out[i].party.LeadsAnywhere && !everything {
+			everything = true
+			for _, party := range p.net.Parties() {
+				add(party)
+			}
+		}
+	}
+	return slices.DeleteFunc(out, isDoor)
+}
+
 // objective is where packets are meant to arrive, or meant not to.
 type objective struct {
-	ends []end
+	// named are the ends as the claim has them, and ends are where packets for them arrive.
+	named, ends []end
 	// goal is tested when a packet is delivered.
 	goal bounds
 	// dial is what a client may send: to the ends, or to doors that lead there.
@@ -183,9 +212,11 @@ func (p *Prover) objective(ends []end, traffic packet.Set) *objective {
 }
 
 // objectiveBy returns the ends as reached by dialling one of ways.
-func (p *Prover) objectiveBy(ways, ends []end, traffic packet.Set) *objective {
+func (p *Prover) objectiveBy(ways, named []end, traffic packet.Set) *objective {
+	ends := p.arrivals(named)
 	goal, dial := packetsOf(ends, network.Dst), packetsOf(ways, network.Dst)
 	return &objective{
+		named:    named,
 		ends:     ends,
 		goal:     goal,
 		dial:     dial.intersect(exactly(traffic)),

@@ -26,7 +26,7 @@ func (cov *coverage) addHosts(from, to []end, traffic packet.Set) {
 	// Whether a doubtful end is part of the claim does not change whether it can be reached.
 	from, sure := settled(from), settled(to)
 	if cov.private {
-		sure = slices.DeleteFunc(sure, func(e end) bool { return p.onInternet(e.party) })
+		sure = slices.DeleteFunc(sure, func(e end) bool { return p.isPublic(e.party) })
 	}
 	o := p.objectiveBy(sure, sure, traffic)
 	o.selfCounts = selfCounts
@@ -83,7 +83,7 @@ func (cov *coverage) addDoors(from []end, host end, doors []end, traffic packet.
 func (cov *coverage) refuteHost(sent trace.Packet, to, doors []end) (Result, error) {
 	p := cov.prover
 	target := p.partyHop(sent.DstParty, sent.Name)
-	if cov.private && p.onInternet(p.net.Party(sent.DstParty)) {
+	if cov.private && p.isPublic(p.net.Party(sent.DstParty)) {
 		target.Blocks, target.Detail = true, "has no private address"
 		path := Path{Packet: &sent, Hops: []Hop{p.partyHop(sent.SrcParty, ""), target}, Summary: target.Address + " is on the internet."}
 		return Result{Verdict: Violated, Paths: []Path{path}, BlockedBy: path.blockers()}, nil
@@ -95,7 +95,12 @@ func (cov *coverage) refuteHost(sent trace.Packet, to, doors []end) (Result, err
 			ways = append(ways, redirected(sent, door))
 		}
 	}
-	return p.refutation(ways, to, target)
+	return p.refutation(ways, p.arrivals(to), target)
+}
+
+// isPublic reports whether a party is dialled at a public address.
+func (p *Prover) isPublic(party *network.Party) bool {
+	return p.onInternet(party) || party.Kind == network.Door && !network.Overlap(party.Addrs, network.PrivateIPv4)
 }
 
 // redirected returns the packet as sent to another end.

@@ -266,7 +266,7 @@ func (r *reader) joinedAddresses(n estate.Node) addressList {
 		if !ok {
 			return r.addressList(n)
 		}
-		list.ranges = append(list.ranges, parsed)
+		list.ranges = append(list.ranges, inOneFamily(parsed)...)
 	}
 	return list
 }

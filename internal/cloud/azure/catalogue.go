@@ -1,7 +1,6 @@
 package azure
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -133,14 +132,10 @@ func (r *reader) Entity(address string) *network.Entity {
 		return e
 	}
 	if ip := r.publicIPs.byResource[res]; ip != nil {
-		if e.Targets, e.TargetDoubt = ip.hosts, ip.leadsElsewhere; e.Targets == nil && e.TargetDoubt == nil {
+		if len(ip.party.LeadsTo) == 0 && !ip.party.LeadsAnywhere && !ip.held {
 			return nil
 		}
-		e.Targets = slices.Clone(e.Targets)
-		for i := range e.Targets {
-			// A claim by address must hold at the address, which only a literal can say.
-			e.Targets[i].Doubt = cmp.Or(e.Targets[i].Doubt, ip.doubt("is one way to its host: name the host to have every way tried"))
-		}
+		e.Targets = []network.Member{{Party: ip.party.ID}}
 		return e
 	}
 	if lb := r.balancers.byResource[res]; lb != nil {
@@ -188,11 +183,12 @@ func (r *reader) isUnmodelled(res *estate.Resource) bool {
 // describedEntity returns the entity for what a data source describes.
 func (r *reader) describedEntity(res *estate.Resource) *network.Entity {
 	if id, ok := lower(res.Attr("id")); ok {
-		if own := r.byID()[id]; own != nil && !own.Data {
-			return r.Entity(own.Address)
-		}
+		// A subnet comes first, since its associations have its ID too.
 		if s := r.subnets.byID[id]; s != nil {
 			return r.entityWithoutResource(s.address)
+		}
+		if own := r.byID()[id]; own != nil && !own.Data {
+			return r.Entity(own.Address)
 		}
 	}
 	if e := r.entityWithoutResource(res.Address); e != nil {

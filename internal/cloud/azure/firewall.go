@@ -65,7 +65,7 @@ func (r *reader) readFirewall(fw *firewall) {
 	for _, config := range configs {
 		for _, ip := range r.publicIPsAt(config.Attr("public_ip_address_id")) {
 			fw.publicIPs = append(fw.publicIPs, ip)
-			ip.value.leadsElsewhere = fw.doubt("holds the address, and forwards what is sent to it: name the hosts behind it")
+			ip.value.held = true
 			r.publish(ip.value.party, network.Maybe(ip.doubt), func() *network.Stage { return r.inspect(fw, network.Dst) })
 		}
 	}
@@ -212,7 +212,7 @@ func privateRanges(res *estate.Resource) *network.Match {
 	for _, entry := range values(res.Attr("private_ip_ranges")) {
 		text, _ := lower(entry)
 		if parsed, ok := network.ParseRange(text); ok {
-			matches = append(matches, network.Addr(network.Dst, parsed))
+			matches = append(matches, network.Addr(network.Dst, inOneFamily(parsed)...))
 		} else if text == "ianaprivateranges" {
 			matches = append(matches, byDefault)
 		} else {

@@ -49,8 +49,6 @@ type host struct {
 	// opaque is set for a host of a resource that has no reader.
 	opaque *network.Doubt
 
-	// accepts, if set, is all that it listens for.
-	accepts *network.Match
 	// onward, if set, makes the rule by which it relays what it receives.
 	onward func() network.Rule
 
@@ -163,7 +161,7 @@ func inFamily(addrs, family []netipx.IPRange) []netipx.IPRange {
 
 func (r *reader) startHost(h *host) {
 	s, party := h.subnet, h.party
-	party.Relays = party.Kind == network.Host && h.accepts == nil && (h != s.anyHost || !s.reserved())
+	party.Relays = party.Kind == network.Host && (h != s.anyHost || !s.reserved())
 	party.Resolver = r.resolverOf(h)
 	if h.forwards.on {
 		s.stateful = append(s.stateful, party.ID)
@@ -204,10 +202,6 @@ func (r *reader) accept(h *host) *network.Stage {
 		if h.opaque != nil {
 			rules = append(rules, network.Block(network.Maybe(h.opaque), nil))
 		}
-		closed := h.party.Evidence
-		closed.Detail = "accepts only the ports of its service"
-		return append(rules,
-			network.Rule{When: h.accepts, Action: network.Deliver, Reply: r.route(h.subnet, network.Src)},
-			network.Block(nil, &closed))
+		return append(rules, network.Rule{Action: network.Deliver, Reply: r.route(h.subnet, network.Src)})
 	})
 }

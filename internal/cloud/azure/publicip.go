@@ -15,16 +15,14 @@ type publicIP struct {
 	party *network.Party
 	// basic addresses are open unless an NSG closes them (AZ-60).
 	basic flag
-	// hosts are those that it may be attached to.
-	hosts []network.Member
 	// removal is the change that takes it from its host.
 	removal string
 	// drawn are the addresses that come from it, if it is a prefix.
 	drawn []network.PartyID
 	// mayBeAnother is set if it may be, or come from, any other of the plans.
 	mayBeAnother *network.Doubt
-	// leadsElsewhere is set if something other than a host holds it.
-	leadsElsewhere *network.Doubt
+	// held is set if a firewall or a load balancer has it, whether or not it leads on.
+	held bool
 }
 
 // natGateway is a NAT gateway.
@@ -143,7 +141,6 @@ func (r *reader) givePublicIP(h *host, ip *publicIP, doubt *network.Doubt) {
 		ip.party.Addrs = network.PublicIPv6
 	}
 	h.publicIPs = append(h.publicIPs, variant[*publicIP]{ip, doubt})
-	ip.hosts = append(ip.hosts, network.Member{Party: h.party.ID, Doubt: doubt})
 	ip.party.LeadsTo = append(ip.party.LeadsTo, h.party.ID)
 	r.world.ingress = append(r.world.ingress, func() network.Rule {
 		return network.To(network.AllOf(network.Is(network.Dst, ip.party.ID), network.Maybe(doubt)), network.Lazy(func() []network.Rule {
