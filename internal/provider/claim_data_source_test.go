@@ -97,6 +97,9 @@ data "planproof_topology" "hub" {
 		config += claim("reachability", name, "hub", fmt.Sprintf("expect = %q\nfrom = [%q]\nto = [%q]\nprotocol = \"tcp\"\nports = [443]", c.expect, c.from, c.to))
 		checks = append(checks, verdict("data.planproof_reachability."+name, c.want))
 	}
+	config += claim("reachability", "out", "hub", "from = [\"subnet.named\"]\nto = [\"fqdn:a.example.com\"]\nports = [443]") +
+		`output "kinds" { value = distinct(data.planproof_reachability.out.paths[0].hops[*].kind) }`
+	checks = append(checks, statecheck.ExpectKnownOutputValue("kinds", texts("subnet", "internet"))) // egress is no hop of its own
 	run(t, resource.TestStep{Config: config, ConfigStateChecks: checks})
 }
 

@@ -84,12 +84,12 @@ func (r *reader) declareEgress(s *subnet, egress design.Egress) {
 	s.egress = network.Lazy(func() []network.Rule {
 		rules := []network.Rule{network.Block(network.Not(r.world.public[network.Dst]), s.evidence(network.HopRoute, "has no route to this private address"))}
 		open := r.declaredNames(s, patterns)
-		why := fixable(s.evidence(network.HopNAT, "has egress to this name"), network.Written, "remove the name from the egress of "+s.address)
+		why := fixable(s.evidence(network.HopSubnet, "has egress to this name"), network.Written, "remove the name from the egress of "+s.address)
 		if egress.Internet {
 			open, why.Detail, why.Fix = nil, "has egress to the internet", "remove internet = true from the egress of "+s.address
 		}
 		rules = append(rules, r.leaveBy(open, why, sources)...)
-		return append(rules, network.Block(nil, fixable(s.evidence(network.HopNAT, "has no egress that covers it"), network.Decisive,
+		return append(rules, network.Block(nil, fixable(s.evidence(network.HopSubnet, "has no egress that covers it"), network.Decisive,
 			"give "+s.address+" an egress with internet = true, or with the name in fqdns")))
 	})
 }
