@@ -49,12 +49,20 @@ func (m Mistake) Error() string { return m.Path.String() + ": " + m.Message }
 type validator struct {
 	*Design
 	mistakes []Mistake
+	// hosts gives the service that has a name, and addresses the workload that has an address.
+	hosts     map[string]string
+	addresses map[address]string
+}
+
+type address struct {
+	network string
+	ip      netip.Addr
 }
 
 // Validate returns every mistake. What Azure would accept is none, however
 // unwise: overlapping ranges and one-way peerings are findings.
 func (d *Design) Validate() []Mistake {
-	v := &validator{Design: d}
+	v := &validator{Design: d, hosts: map[string]string{}, addresses: map[address]string{}}
 	each(v, "networks", d.Networks, v.network)
 	each(v, "subnets", d.Subnets, v.subnet)
 	each(v, "services", d.Services, v.service)
@@ -224,11 +232,10 @@ func (v *validator) service(at Path, name string, s Service) {
 		v.add(at.Attr("fqdn"), "%q is not a host name; write one such as \"llm.example.com\"", s.FQDN)
 		return
 	}
-	for _, other := range Names(v.Services) {
-		if theirs, _ := policy.ParseFQDN(v.Services[other].FQDN); other < name && theirs == host {
-			v.add(at.Attr("fqdn"), "%q is the name of the service %q too", s.FQDN, other)
-		}
+	if other, taken := v.hosts[host]; taken {
+		v.add(at.Attr("fqdn"), "%q is the name of the service %q too", s.FQDN, other)
 	}
+	v.hosts[host] = name
 }
 
 func (v *validator) workload(at Path, name string, w Workload) {
@@ -244,17 +251,10 @@ func (v *validator) workload(at Path, name string, w Workload) {
 	if cidr, err := netip.ParsePrefix(s.CIDR); hasSubnet && err == nil && !cidr.Contains(ip) {
 		v.add(at.Attr("ip"), "%q is outside the subnet %q, which has %s", w.IP, w.Subnet, s.CIDR)
 	}
-	var sharers []string
-	for other, o := range v.Workloads {
-		if other < name && o.IP != "" && v.Subnets[o.Subnet].Network == s.Network {
-			if theirs, _ := netip.ParseAddr(o.IP); theirs == ip {
-				sharers = append(sharers, other)
-			}
-		}
+	if other, taken := v.addresses[address{s.Network, ip}]; taken && hasSubnet {
+		v.add(at.Attr("ip"), "the workloads %q and %q both have the address %q; give each its own", other, name, w.IP)
 	}
-	if sharers != nil {
-		v.add(at.Attr("ip"), "the workloads %q and %q both have the address %q; give each its own", slices.Min(sharers), name, w.IP)
-	}
+	v.addresses[address{s.Network, ip}] = name
 }
 
 func (v *validator) privateEndpoint(at Path, _ string, pe PrivateEndpoint) {
