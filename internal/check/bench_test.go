@@ -17,3 +17,15 @@ func BenchmarkScale(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkScaleWithoutSource is the worst case for the prover: any peering may
+// join any two networks, and any route table may be on any subnet.
+func BenchmarkScaleWithoutSource(b *testing.B) {
+	for _, size := range []string{"1k", "10k"} {
+		b.Run(size, func(b *testing.B) {
+			for b.Loop() {
+				render(b, checkFolder(b, filepath.Join("testdata", "scale"), "none", size+".plan.json.gz"), report.JSON)
+			}
+		})
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -148,6 +149,16 @@ func checkEvidence(t *testing.T, a report.Assertion, located bool) {
 			if located && hop.Kind == "filter" && hop.Line == 0 {
 				t.Errorf("%s has a rule with no file and line: %+v", a.Name, hop)
 			}
+		}
+	}
+}
+
+func TestWithoutSourceEveryUnknownAsksForIt(t *testing.T) {
+	t.Parallel()
+	for _, a := range checkFolder(t, filepath.Join("testdata", "scale"), "none", "1k.plan.json.gz").Assertions {
+		asks := func(d report.Doubt) bool { return strings.Contains(d.Detail, "--source") }
+		if a.Verdict != report.Unknown || !slices.ContainsFunc(a.UnknownBecause, asks) {
+			t.Errorf("%s is %s because of %v", a.Name, a.Verdict, a.UnknownBecause)
 		}
 	}
 }

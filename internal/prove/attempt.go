@@ -22,7 +22,11 @@ type attempt struct {
 }
 
 func (p *Prover) attempt(from []end, o *objective, replies bool) *attempt {
-	a := &attempt{prover: p, from: from, objective: o, flood: p.flood(replies)}
+	return p.attemptWith(p.flood(replies), from, o)
+}
+
+func (p *Prover) attemptWith(f *flood, from []end, o *objective) *attempt {
+	a := &attempt{prover: p, from: from, objective: o, flood: f}
 	a.flood.send(from, o.coarse)
 	if !a.promising() {
 		return a

@@ -72,6 +72,9 @@ func (q *inquiry) examine(l lead) {
 		if doubtful := out.doubtful(); !doubtful.Empty() {
 			unsettled = unsettled.Union(doubtful)
 			q.pursue(s, e, doubtful)
+			if e.next != nil && e.next.stage.Uncharted {
+				q.collect(e.rule.When, doubtful) // nothing further on can be named
+			}
 		}
 	}
 	split := good.Intersect(bad).Union(unsettled.Intersect(good.Union(bad)))

@@ -9,6 +9,8 @@ import (
 type flood struct {
 	prover  *Prover
 	replies bool
+	// chartedOnly ends the flood at uncharted stages, and cutShort says that it met one.
+	chartedOnly, cutShort bool
 
 	byStage map[*network.Stage]*visit
 	visits  []*visit
@@ -76,6 +78,12 @@ func (f *flood) push(stage *network.Stage, s packet.Set) *visit {
 }
 
 func (f *flood) step(v *visit) {
+	switch {
+	case v.stage.Uncharted && f.chartedOnly:
+		f.cutShort, v.pending = true, nil
+	case v.stage.Uncharted && len(v.pending) > manySources:
+		v.pending = []packet.Set{blur(append(v.pending, v.arrived))}
+	}
 	news := packet.UnionOf(v.pending...).Minus(v.arrived)
 	v.pending = v.pending[:0]
 	if news.Empty() {

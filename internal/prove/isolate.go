@@ -12,7 +12,7 @@ const mostPaths = 3
 
 // isolate decides that nothing from the sources meets the objective.
 func (p *Prover) isolate(from []end, o *objective, pivot bool) (Result, error) {
-	a := p.attempt(from, o, false)
+	a := p.sift(from, o)
 	if witnesses := a.witnesses(); !witnesses.Empty() {
 		return a.counterExamples(witnesses)
 	}

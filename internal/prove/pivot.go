@@ -120,7 +120,7 @@ func (p *Prover) advance(from []end, replies bool) *advance {
 // step moves the frontier on by one connection, and reports whether it is not empty.
 func (s *advance) step() (bool, error) {
 	p, o := s.prover, s.prover.relayObjective()
-	r := round{attempt: p.attempt(s.frontier, o, s.replies)}
+	r := round{attempt: p.charted(s.frontier, o, s.replies)}
 	r.witnesses = r.attempt.witnesses()
 	if s.fromEvery && len(s.rounds) == 0 {
 		r.witnesses = forAll(r.witnesses, packet.SrcAddr, r.attempt.sent.sure)
@@ -211,7 +211,7 @@ func (r round) legTo(hosts ...packet.Set) (leg, error) {
 // meets the objective by itself.
 func (p *Prover) isolateFromRelays(from []end, o *objective) (Result, error) {
 	possible, spread := p.possibleRelays(from)
-	final := p.attempt(possible, o, false)
+	final := p.sift(possible, o)
 	if final.arrives.may.Empty() {
 		r := final.proof()
 		r.Assumptions = append(r.Assumptions, spread.assumptions(p.relayObjective().concerns)...)
@@ -223,7 +223,7 @@ func (p *Prover) isolateFromRelays(from []end, o *objective) (Result, error) {
 	if err != nil || legs != nil {
 		return p.violation(o, legs...), err
 	}
-	return undecided(p.chainDoubts(final, search.seen)), nil
+	return undecided(p.chainDoubts(final, possible, search.seen)), nil
 }
 
 // until advances until a frontier surely meets the objective, and returns the
@@ -233,7 +233,7 @@ func (s *advance) until(o *objective) ([]leg, error) {
 		if more, err := s.step(); err != nil || !more {
 			return nil, err
 		}
-		a := s.prover.attempt(s.frontier, o, s.replies)
+		a := s.prover.charted(s.frontier, o, s.replies)
 		if witnesses := a.witnesses(); !witnesses.Empty() {
 			last, err := a.replay(witnesses)
 			if err != nil {
@@ -245,8 +245,9 @@ func (s *advance) until(o *objective) ([]leg, error) {
 }
 
 // chainDoubts gathers the doubts of the last connection, and of those that may
-// lead to its sources, back to the hosts that are surely reached.
-func (p *Prover) chainDoubts(a *attempt, settled packet.Set) []*network.Doubt {
+// lead to its sources, back to the hosts that are surely reached. Among many
+// relays it stops at the first connection that has any.
+func (p *Prover) chainDoubts(a *attempt, relays []end, settled packet.Set) []*network.Doubt {
 	var doubts []*network.Doubt
 	nearest := a.prover.partiesIn(a.arrives.may, network.Src)[0].Evidence
 	for {
@@ -263,11 +264,11 @@ func (p *Prover) chainDoubts(a *attempt, settled packet.Set) []*network.Doubt {
 				Address: nearest.Address, Origin: nearest.Origin,
 				Detail: "may be part of a chain of relays, though no one chain works for every address that its hosts may get",
 			}}
-		} else if open == nil {
+		} else if open == nil || len(doubts) > 0 && len(relays) > manySources {
 			return doubts
 		}
 		open = p.withSiblings(open)
 		settled = settled.Union(packetsOf(open, network.Dst).may)
-		a = p.attempt(a.from, p.objective(open, Traffic{}.packets()), false)
+		a = p.sift(relays, p.objective(open, Traffic{}.packets()))
 	}
 }

@@ -171,7 +171,7 @@ func (p *Prover) noDetour(from, to []end, regions regionSet) (Result, error) {
 	// Some detour may exist. Look for one that surely does.
 	search := p.advance(from, false)
 	for more := true; more; {
-		a := p.attempt(search.frontier, leave, false)
+		a := p.charted(search.frontier, leave, false)
 		for left := a.witnesses(); !left.Empty(); {
 			out, err := a.replay(left)
 			if err != nil {
@@ -191,12 +191,12 @@ func (p *Prover) noDetour(from, to []end, regions regionSet) (Result, error) {
 			return Result{}, err
 		}
 	}
-	return undecided(p.chainDoubts(leaving, search.seen)).and(Result{Doubts: onward.Doubts}), nil
+	return undecided(p.chainDoubts(leaving, possible, search.seen)).and(Result{Doubts: onward.Doubts}), nil
 }
 
 // anyChain returns a shortest chain of sure connections to the objective, or nil.
 func (p *Prover) anyChain(from []end, o *objective) ([]leg, error) {
-	a := p.attempt(from, o, false)
+	a := p.charted(from, o, false)
 	if witnesses := a.witnesses(); !witnesses.Empty() {
 		l, err := a.replay(witnesses)
 		return []leg{l}, err

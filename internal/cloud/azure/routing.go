@@ -127,7 +127,11 @@ func (r *reader) userRoutes(s *subnet, t *routeTable, side network.Side) []entry
 }
 
 // elsewhere is where a route that is not known may lead: anywhere, or nowhere.
-func (r *reader) elsewhere(side network.Side) *network.Stage { return gate(nil, r.anywhere(side), nil) }
+func (r *reader) elsewhere(side network.Side) *network.Stage {
+	stage := gate(nil, r.anywhere(side), nil)
+	stage.Uncharted = true
+	return stage
+}
 
 // networkRoutes are the system's routes to the network and its peers (AZ-25,
 // AZ-33), and to their private endpoints (AZ-62). They are the same in every subnet.
