@@ -44,8 +44,6 @@ type Mistake struct {
 	Message string
 }
 
-func (m Mistake) Error() string { return m.Path.String() + ": " + m.Message }
-
 type validator struct {
 	*Design
 	mistakes []Mistake

@@ -101,7 +101,7 @@ func (p *planproof) prove(topology string, c policy.Claim, diags *diag.Diagnosti
 		return a, false
 	}
 	all := []error{mistakes}
-	if joined, isJoined := mistakes.(interface{ Unwrap() []error }); isJoined { //nolint:errorlint // only the top is a list
+	if joined, isJoined := mistakes.(interface{ Unwrap() []error }); isJoined {
 		all = joined.Unwrap()
 	}
 	for _, err := range all {

@@ -2,6 +2,7 @@ package provider_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
@@ -77,6 +78,7 @@ data "planproof_topology" "hub" {
   private_endpoints = { for name in ["one", "two"] : name => { subnet = "hub", service = "twice", dns_networks = ["hub"] } }
 }
 `
+	var claims []string
 	checks := []statecheck.StateCheck{attribute("data.planproof_topology.hub", "findings", texts())}
 	for i, c := range []struct{ expect, from, to, want string }{
 		{"reachable", "subnet.a", "subnet.b", "proved"},        // through the router, both ways
@@ -94,10 +96,10 @@ data "planproof_topology" "hub" {
 		{"unreachable", "subnet.routed", "internet", "proved"}, // AZ-55: routing comes first
 	} {
 		name := fmt.Sprint("c", i)
-		config += claim("reachability", name, "hub", fmt.Sprintf("expect = %q\nfrom = [%q]\nto = [%q]\nprotocol = \"tcp\"\nports = [443]", c.expect, c.from, c.to))
+		claims = append(claims, claim("reachability", name, "hub", fmt.Sprintf("expect = %q\nfrom = [%q]\nto = [%q]\nprotocol = \"tcp\"\nports = [443]", c.expect, c.from, c.to)))
 		checks = append(checks, verdict("data.planproof_reachability."+name, c.want))
 	}
-	config += claim("reachability", "out", "hub", "from = [\"subnet.named\"]\nto = [\"fqdn:a.example.com\"]\nports = [443]") +
+	config += strings.Join(claims, "") + claim("reachability", "out", "hub", "from = [\"subnet.named\"]\nto = [\"fqdn:a.example.com\"]\nports = [443]") +
 		`output "kinds" { value = distinct(data.planproof_reachability.out.paths[0].hops[*].kind) }`
 	checks = append(checks, statecheck.ExpectKnownOutputValue("kinds", texts("subnet", "internet"))) // egress is no hop of its own
 	run(t, resource.TestStep{Config: config, ConfigStateChecks: checks})

@@ -125,7 +125,7 @@ func isDataSource(v value) bool {
 }
 
 const (
-	groupAssociation = "azurerm_subnet_network_security_group_association"
+	nsgAssociation   = "azurerm_subnet_network_security_group_association"
 	tableAssociation = "azurerm_subnet_route_table_association"
 )
 
@@ -133,7 +133,7 @@ const (
 var wiring = map[string][]string{
 	"virtualnetworks":                        {"azurerm_virtual_network"},
 	"virtualnetworks/virtualnetworkpeerings": {"azurerm_virtual_network_peering"},
-	"virtualnetworks/subnets":                {"azurerm_subnet", groupAssociation, tableAssociation, "azurerm_subnet_nat_gateway_association"},
+	"virtualnetworks/subnets":                {"azurerm_subnet", nsgAssociation, tableAssociation, "azurerm_subnet_nat_gateway_association"},
 	"networksecuritygroups":                  {"azurerm_network_security_group"},
 	"networksecuritygroups/securityrules":    {"azurerm_network_security_rule"},
 	"routetables":                            {"azurerm_route_table"},
@@ -205,7 +205,7 @@ func dropEchoes(resources []stateResource) {
 			drop("subnet", func(subnet any) bool {
 				id := child("subnets", subnet)
 				return given[key("azurerm_subnet", id)] &&
-					(field(subnet, "security_group") == "" || given[key(groupAssociation, id)]) &&
+					(field(subnet, "security_group") == "" || given[key(nsgAssociation, id)]) &&
 					(field(subnet, "route_table_id") == "" || given[key(tableAssociation, id)])
 			})
 		}

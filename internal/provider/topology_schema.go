@@ -38,14 +38,16 @@ func (*topologySource) Schema(_ context.Context, _ datasource.SchemaRequest, res
 				an address, «plan0:», «plan1:» and so on go in front of it.`)},
 			"source": schema.StringAttribute{Optional: true, MarkdownDescription: markdown(
 				`The folder of the Terraform source that made «plan_json». It resolves IDs that are not known before apply, and must
-				match the plan.`)},
+				match the plan. Its Terraform files are kept in «model».`)},
 			"resources": schema.DynamicAttribute{Optional: true, Sensitive: true, MarkdownDescription: markdown(
 				`Whole resources by type and name: «{ azurerm_subnet = { app = azurerm_subnet.app } }». One with «count» or «for_each» is
-				passed whole too. They are taken to be all that there is, so pass every association, rule and route.`)},
+				passed whole too. They are taken to be all that there is, so pass every association, rule and route. A data source
+				counts as something outside them.`)},
 
 			"networks": nested(`Networks by name, each «{ region, cidrs }». Their endpoints are «network.NAME».`),
 			"subnets": nested(`Subnets by name, each «{ network, cidr, egress, routes, rules }». Their endpoints are «subnet.NAME».
-				«egress» is «{ internet, fqdns }», with names on tcp 443; without it there is no way out.
+				«egress» is «{ internet, fqdns }», with names on tcp 443; without it there is no way out. It also serves what a
+				workload in the subnet forwards.
 				«routes» is a list of «{ prefix, next_hop }», where the hop is «"workload.NAME"» or «"none"».
 				«rules» is a list of «{ name, priority, direction, action, protocol, sources, destinations, ports }», of which the last four
 				default to any. Sources and destinations are «"*"», «"internet"», CIDRs, «network.NAME», «subnet.NAME», or a

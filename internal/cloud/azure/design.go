@@ -15,7 +15,7 @@ import (
 // semantics. Only what Azure has no resource for is put in afterwards.
 func ReadDesign(d *design.Design, assumptions []Assumption) (*estate.Estate, *network.Network, error) {
 	if mistakes := d.Validate(); mistakes != nil {
-		return nil, nil, fmt.Errorf("the design is not valid: %w", mistakes[0])
+		return nil, nil, fmt.Errorf("the design is not valid: %s: %s", mistakes[0].Path, mistakes[0].Message)
 	}
 	w := writeDesign(d)
 	e, err := w.estate()
