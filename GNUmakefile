@@ -25,8 +25,10 @@ demo: checker
 	@cd examples/ai-platform && ../../bin/planproof check plan.json; \
 	status=$$?; [ $$status -eq 1 ] || { echo "demo: planproof exited with $$status, not 1" >&2; exit 1; }
 
+# The provider is tested twice: with Terraform, and with OpenTofu.
 test: test-tools
 	$(GO) test $(TESTFLAGS) ./...
+	TF=tofu $(GO) test $(TESTFLAGS) -count=1 ./internal/provider
 
 lint:
 	@unformatted=$$(gofmt -l .) && [ -z "$$unformatted" ] || { echo "run gofmt -w on:" $$unformatted >&2; exit 1; }

@@ -51,7 +51,7 @@ func (m *Model) finding(f network.Finding) report.Finding {
 	return out
 }
 
-func (m *Model) network(n network.NetworkView) report.Network {
+func (m *Model) network(n network.VirtualNetworkView) report.Network {
 	return report.Network{
 		Address: m.address(n.Address), Region: m.redactor.Text(n.Region), CIDRs: m.texts(n.CIDRs), External: n.External,
 		Subnets: byAddress(each(n.Subnets, m.subnet), func(s report.Subnet) string { return s.Address }),

@@ -52,7 +52,7 @@ func New() *Network {
 
 // Add gives the party its ID and returns it.
 func (n *Network) Add(p *Party) *Party {
-	p.ID = PartyID(len(n.parties)) //nolint:gosec // an estate cannot hold 2^32 parties in memory
+	p.ID = PartyID(len(n.parties))
 	n.parties = append(n.parties, p)
 	return p
 }

@@ -2,15 +2,15 @@ package network
 
 // Topology is the estate's network as a person would sketch it.
 type Topology struct {
-	Networks []NetworkView
+	Networks []VirtualNetworkView
 	Peerings []PeeringView
 	Services []ServiceView
 	// Gaps are what the reader could not model or resolve.
 	Gaps []Doubt
 }
 
-// NetworkView describes a virtual network.
-type NetworkView struct {
+// VirtualNetworkView describes a virtual network.
+type VirtualNetworkView struct {
 	Address string
 	Region  string // empty if it is not known
 	CIDRs   []string

@@ -92,7 +92,7 @@ func (p *Prover) classOf(name string) packet.Set {
 }
 
 func nameClass(index int) packet.Point {
-	return packet.Number(uint32(index + 1)) //nolint:gosec // an index into the patterns, or -1
+	return packet.Number(uint32(index + 1))
 }
 
 // translation is a rewrite as sets: the fields that it forgets, and the values

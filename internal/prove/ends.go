@@ -150,7 +150,7 @@ func (p *Prover) doors(to []end) []end {
 			add(p.openDoors)
 		}
 	}
-	for i := 0; i < len(out); i++ {
+	for i := 0; i < len(out); i++ { //nolint:intrange // the loop appends to the list
 		add(p.doorsTo[out[i].party.ID])
 	}
 	return out
@@ -170,7 +170,7 @@ func (p *Prover) arrivals(ends []end) []end {
 		}
 	}
 	everything := false
-	for i := 0; i < len(out); i++ {
+	for i := 0; i < len(out); i++ { //nolint:intrange // the loop appends to the list
 		for _, id := range out[i].party.LeadsTo {
 			add(p.net.Party(id))
 		}

@@ -27,7 +27,7 @@ func (s *solution) blame(packets packet.Set) []*network.Doubt {
 	for _, seed := range s.flood.seeds {
 		q.follow(lead{s, seed.at}, seed.packets.Intersect(packets))
 	}
-	for i := 0; i < len(q.todo); i++ {
+	for i := 0; i < len(q.todo); i++ { //nolint:intrange // the loop appends to the list
 		q.examine(q.todo[i])
 	}
 	return q.doubts

@@ -57,7 +57,7 @@ func (f *flood) send(from []end, packets packet.Set) {
 		s := packets.Intersect(source.packets(network.Src))
 		f.seeds = append(f.seeds, seed{f.push(source.party.Start, s), s})
 	}
-	for i := 0; i < len(f.queue); i++ {
+	for i := 0; i < len(f.queue); i++ { //nolint:intrange // the loop appends to the list
 		f.step(f.queue[i])
 	}
 	f.queue = f.queue[:0]

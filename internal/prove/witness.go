@@ -46,8 +46,6 @@ func pick(s packet.Set) packet.Packet {
 }
 
 // concrete turns a point of the set algebra into a packet for the tracer.
-//
-//nolint:gosec // each field was built from values of the narrower type
 func (p *Prover) concrete(pt packet.Packet, ends []end) trace.Packet {
 	out := trace.Packet{
 		Src: pt[packet.SrcAddr].Address(), SrcParty: network.PartyID(pt[packet.SrcParty].Number()),

@@ -98,8 +98,10 @@ func readAssumption(v value) policy.Assume {
 			prefix, err := netip.ParsePrefix(v.text())
 			if err != nil && v.given() {
 				v.fail("%q is not a CIDR; write one such as \"172.20.0.0/16\"", v.text())
+			} else if err == nil && prefix != prefix.Masked() {
+				v.fail("%q does not start at the beginning of its range; did you mean %q?", v.text(), prefix.Masked())
 			}
-			return prefix.Masked()
+			return prefix
 		}),
 	}
 	if o.get("address").given() && a.Address == "" {

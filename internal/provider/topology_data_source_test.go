@@ -126,6 +126,8 @@ workloads = { one = { subnet = "s", ip = "10.0.1.4" }, two = { subnet = "t", ip 
 			"Invalid subnets.s.egress.fqdns[0]", `"8.8.8.8" is an address`, "Invalid services.y.fqdn", `the service "x" too`,
 			"Invalid workloads.two.ip", `"one" and "two" both have the address "10.0.1.4"`,
 		}},
+		{network + `assumptions = [{ name = "gateway-routes", prefixes = ["172.20.1.0/16"] }]`,
+			[]string{"Invalid assumptions[0].prefixes[0]", `did you mean "172.20.0.0/16"`}},
 		{network + `assumptions = [{ name = "plan-complete" }]`, []string{"Invalid assumptions[0]", "did you mean plan-is-complete"}},
 	} {
 		steps = append(steps, resource.TestStep{

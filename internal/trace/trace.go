@@ -7,6 +7,7 @@ package trace
 
 import (
 	"net/netip"
+	"slices"
 
 	"github.com/planproof/terraform-provider-planproof/internal/network"
 )
@@ -81,14 +82,14 @@ type tracer struct {
 func Follow(net *network.Network, p Packet, q Question) Result {
 	t := &tracer{net: net, question: q, index: map[key]*state{}}
 	first := t.state(net.Party(p.SrcParty).Start, p)
-	for i := 0; i < len(t.states); i++ {
+	for i := 0; i < len(t.states); i++ { //nolint:intrange // the loop appends to the list
 		t.expand(t.states[i])
 	}
 	// Success spreads backwards from the ends, so a loop never succeeds.
 	for changed := true; changed; {
 		changed = false
-		for i := len(t.states) - 1; i >= 0; i-- {
-			changed = t.states[i].settle() || changed
+		for _, s := range slices.Backward(t.states) {
+			changed = s.settle() || changed
 		}
 	}
 	result := Result{Surely: first.surely, Possibly: first.possibly}

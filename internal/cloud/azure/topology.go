@@ -15,7 +15,7 @@ func (r *reader) Topology() network.Topology {
 		if v.unresolved {
 			continue // its doubt is among the gaps
 		}
-		view := network.NetworkView{Address: v.address, Region: v.region.Region, CIDRs: formatRanges(v.space), External: v.foreign != nil}
+		view := network.VirtualNetworkView{Address: v.address, Region: v.region.Region, CIDRs: formatRanges(v.space), External: v.foreign != nil}
 		for _, s := range v.subnets {
 			view.Subnets = append(view.Subnets, r.subnetView(s))
 		}
