@@ -29,7 +29,7 @@ func (r *reader) readBalancers() {
 		for _, front := range values(res.Attr("frontend_ip_configuration")) {
 			for _, ip := range r.publicIPsAt(either(front, "public_ip_address_id", "public_ip_prefix_id")) {
 				lb.public, lb.addresses = true, append(lb.addresses, ip)
-				ip.value.held = true
+				ip.value.answers = lb.doubt
 				r.publishBalancer(lb, ip.value.party)
 			}
 			if id := front.Attr("subnet_id"); !unset(id) {

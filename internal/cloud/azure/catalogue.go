@@ -132,10 +132,12 @@ func (r *reader) Entity(address string) *network.Entity {
 		return e
 	}
 	if ip := r.publicIPs.byResource[res]; ip != nil {
-		if len(ip.party.LeadsTo) == 0 && !ip.party.LeadsAnywhere && !ip.held {
+		if len(ip.party.LeadsTo) > 0 || ip.party.LeadsAnywhere || ip.held {
+			e.Targets = []network.Member{{Party: ip.party.ID}}
+		} else if ip.answers == nil {
 			return nil
 		}
-		e.Targets = []network.Member{{Party: ip.party.ID}}
+		e.TargetDoubt = ip.answers
 		return e
 	}
 	if lb := r.balancers.byResource[res]; lb != nil {

@@ -31,6 +31,9 @@ func (r *reader) readGateways() {
 			ids = nil
 			for _, config := range values(res.Attr("ip_configuration")) {
 				ids = append(ids, config.Attr("subnet_id"))
+				for _, ip := range r.publicIPsAt(config.Attr("public_ip_address_id")) {
+					ip.value.answers = doubtAbout(res, "is a gateway, and the ports that it listens on are not modelled")
+				}
 			}
 		}
 		if len(ids) == 0 {

@@ -21,8 +21,10 @@ type publicIP struct {
 	drawn []network.PartyID
 	// mayBeAnother is set if it may be, or come from, any other of the plans.
 	mayBeAnother *network.Doubt
-	// held is set if a firewall or a load balancer has it, whether or not it leads on.
+	// held is set if a firewall has it, whether or not it leads on.
 	held bool
+	// answers is set if what has it is not modelled, and may accept connections there.
+	answers *network.Doubt
 }
 
 // natGateway is a NAT gateway.
