@@ -43,7 +43,7 @@ func label(lines ...string) string {
 // the services with their private endpoints.
 func (t *Topology) Mermaid() string {
 	d := &diagram{ids: map[string]string{}}
-	d.WriteString("flowchart LR\n")
+	fmt.Fprintln(d, "flowchart LR")
 	for _, n := range t.Networks {
 		fmt.Fprintf(d, "  subgraph %s[%s]\n", d.id(n.Address), label(strings.Join(slices.DeleteFunc(
 			append([]string{n.Address, n.Region}, n.CIDRs...), func(s string) bool { return s == "" }), ", ")))
@@ -53,7 +53,7 @@ func (t *Topology) Mermaid() string {
 				fmt.Fprintf(d, "    %s --- %s(%s)\n", d.id(s.Address), d.id(m.Address), label(m.Address, m.IP))
 			}
 		}
-		d.WriteString("  end\n")
+		fmt.Fprintln(d, "  end")
 	}
 
 	connected := map[[2]string]bool{}
