@@ -128,7 +128,7 @@ func (m *Model) validate(c *claim) error {
 }
 
 func (m *Model) outside(s prove.Side) bool {
-	return len(s.Services)+len(s.Doubts) == 0 &&
+	return len(s.Services)+len(s.Doubts)+len(s.MayRefuse) == 0 &&
 		!slices.ContainsFunc(s.Members, func(member network.Member) bool { return m.net.Party(member.Party).Kind != network.Outsider })
 }
 

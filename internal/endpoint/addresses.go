@@ -21,6 +21,7 @@ func (r *Resolver) addAddresses(side *prove.Side, span netipx.IPRange, role Role
 		}
 	}
 	side.Members, side.Doubts = append(side.Members, holders.Members...), append(side.Doubts, holders.Doubts...)
+	side.MayRefuse = append(side.MayRefuse, holders.MayRefuse...)
 	return nil
 }
 
@@ -44,7 +45,7 @@ func (r *Resolver) holders(wanted []netipx.IPRange, role Role) *prove.Side {
 		switch {
 		case party.ID == r.net.Literal:
 			if role != Source {
-				common = network.Subtract(common, r.doorAddresses())
+				common = r.withoutOwn(side, common)
 			}
 			if len(common) > 0 {
 				side.Members = append(side.Members, network.Member{Party: party.ID, Addrs: common})
@@ -57,29 +58,18 @@ func (r *Resolver) holders(wanted []netipx.IPRange, role Role) *prove.Side {
 		case party.Kind == network.Outsider:
 		case !party.Single() && network.Overlap(party.Addrs, r.net.Party(r.net.Literal).Addrs):
 			// A public address that is not allocated yet is not one that a claim can spell out.
-		case party.Kind == network.Door && (party.Single() || network.IsSingle(wanted)),
-			party.Kind == network.Host, party.Kind == network.PrivateEndpoint, role == Source:
+		case party.Kind == network.Door:
+			r.addDoor(side, party, common, wanted)
+		case party.Kind == network.Host || party.Kind == network.PrivateEndpoint || role == Source:
 			side.Members = append(side.Members, memberAt(party, common, wanted))
 		}
 	}
 	return side
 }
 
-// doorAddresses returns the known addresses that lead to hosts of the estate,
-// and so belong to no stranger.
-func (r *Resolver) doorAddresses() []netipx.IPRange {
-	var out []netipx.IPRange
-	for _, party := range r.net.Parties() {
-		if party.Kind == network.Door && party.Single() && (party.LeadsAnywhere || len(party.LeadsTo) > 0) {
-			out = append(out, party.Addrs...)
-		}
-	}
-	return out
-}
-
 func memberAt(party *network.Party, common, wanted []netipx.IPRange) network.Member {
 	m := network.Member{Party: party.ID, Addrs: common}
-	m.Passive = (party.Kind == network.PrivateEndpoint || party.Kind == network.Door) && (!party.Single() || !network.IsSingle(wanted))
+	m.Passive = party.Kind == network.PrivateEndpoint && (!party.Single() || !network.IsSingle(wanted))
 	if !party.Many && len(network.Subtract(party.Addrs, common)) > 0 {
 		m.Doubt = &network.Doubt{
 			Address: party.Evidence.Address, Origin: party.Evidence.Origin,

@@ -68,18 +68,6 @@ func (r *Resolver) Add(side *prove.Side, text string, role Role) error {
 	return nil
 }
 
-// excuseDoors keeps a pattern that matches hosts, such as a whole module, from
-// requiring that the public addresses among its matches can be reached too.
-func (r *Resolver) excuseDoors(members []network.Member) {
-	isHost := func(m network.Member) bool { return r.net.Party(m.Party).Kind != network.Door }
-	if !slices.ContainsFunc(members, isHost) {
-		return
-	}
-	for i, m := range members {
-		members[i].Passive = m.Passive || !isHost(m)
-	}
-}
-
 func unusable(matches []Match, role Role) error {
 	what := matches[0].Address
 	if len(matches) > 1 {

@@ -23,6 +23,8 @@ type Side struct {
 	// Doubts are parts of the side that are not modelled. A claim with any can
 	// be violated by the other parts, but not proved.
 	Doubts []*network.Doubt
+	// MayRefuse says why a packet that gets to one of its addresses may not be accepted.
+	MayRefuse []*network.Doubt
 }
 
 // ServiceMember is a service's share in a side.

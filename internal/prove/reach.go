@@ -63,7 +63,7 @@ func (p *Prover) reach(c Claim, private bool) (Result, error) {
 			r = r.and(relayed.proof)
 		}
 		r.Notes = c.To.facesWithoutEndpoint(private)
-		return r.unless(c.To.unknownPorts(c.Traffic)...), err
+		return r.unless(slices.Concat(c.To.unknownPorts(c.Traffic), c.To.MayRefuse)...), err
 	}
 
 	failing := need.sure.Minus(works.may)

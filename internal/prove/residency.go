@@ -134,7 +134,7 @@ func (p *Prover) escape(to []end, regions regionSet) *objective {
 	o := p.objective(to, Traffic{}.packets())
 	o.regions = regions
 	var internet, abroad []end
-	for _, e := range to {
+	for _, e := range o.ends {
 		if p.onInternet(e.party) {
 			internet = append(internet, e)
 		} else if regions.excludes(e.party.Place) != no && e.party.ID != p.net.External {

@@ -132,13 +132,7 @@ func (r *reader) Entity(address string) *network.Entity {
 		return e
 	}
 	if ip := r.publicIPs.byResource[res]; ip != nil {
-		if len(ip.party.LeadsTo) > 0 || ip.party.LeadsAnywhere || ip.held {
-			e.Targets = []network.Member{{Party: ip.party.ID}}
-		} else if ip.answers == nil {
-			return nil
-		}
-		e.TargetDoubt = ip.answers
-		return e
+		return r.behindAddress(e, ip)
 	}
 	if lb := r.balancers.byResource[res]; lb != nil {
 		e.TargetDoubt = lb.doubt
@@ -276,6 +270,9 @@ func (r *reader) addNetwork(e *network.Entity, v *vnet) {
 
 func (r *reader) addSubnet(e *network.Entity, s *subnet) {
 	addHosts(e, append([]*host{s.anyHost}, s.hosts...), true)
+	for _, d := range s.doors {
+		e.Targets = append(e.Targets, network.Member{Party: d.party.ID, Passive: true})
+	}
 	for _, pe := range s.endpoints {
 		e.Targets = append(e.Targets, network.Member{Party: pe.party.ID, Passive: true})
 	}

@@ -2,6 +2,7 @@ package azure
 
 import (
 	"cmp"
+	"slices"
 
 	"go4.org/netipx"
 
@@ -64,6 +65,30 @@ func (r *reader) drawFrom(prefixID estate.Node, ip *publicIP) {
 	if !ip.party.Single() {
 		ip.party.Addrs = prefix.party.Addrs
 	}
+}
+
+// behindAddress makes the entity stand for dialling the address, or any that comes
+// from it or may turn out to be it. It returns nil if nothing could answer.
+func (r *reader) behindAddress(e *network.Entity, ip *publicIP) *network.Entity {
+	isPrefix := ip.resource.Type == "azurerm_public_ip_prefix"
+	for _, other := range r.publicIPs.all {
+		m := network.Member{Party: other.party.ID}
+		switch {
+		case other == ip || slices.Contains(ip.drawn, other.party.ID):
+		case other.mayBeAnother != nil && (other.unresolved || isPrefix):
+			m.Doubt, m.Passive = other.mayBeAnother, true
+		default:
+			continue
+		}
+		if len(other.party.LeadsTo) > 0 || other.party.LeadsAnywhere || other.held {
+			e.Targets = append(e.Targets, m)
+		}
+		e.TargetDoubt = cmp.Or(e.TargetDoubt, other.answers)
+	}
+	if e.Targets == nil && e.TargetDoubt == nil {
+		return nil
+	}
+	return e
 }
 
 // unresolvedPublicIPs matches the addresses that may be, or be part of, any of the plans'.

@@ -1,0 +1,81 @@
+package check_test
+
+import (
+	"compress/gzip"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/planproof/terraform-provider-planproof/internal/report"
+)
+
+// allocate returns a recorded plan with public addresses filled in, which only a
+// real cloud could do.
+func allocate(t *testing.T, path string, addresses map[string][2]string) []byte {
+	t.Helper()
+	file, err := os.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	text, err := gzip.NewReader(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var plan map[string]any
+	if err := json.NewDecoder(text).Decode(&plan); err != nil {
+		t.Fatal(err)
+	}
+	object := func(v any) map[string]any { m, _ := v.(map[string]any); return m }
+	changes, _ := plan["resource_changes"].([]any)
+	for _, c := range changes {
+		if a, ok := addresses[fmt.Sprint(object(c)["address"])]; ok {
+			change := object(object(c)["change"])
+			object(change["after"])[a[0]] = a[1]
+			delete(object(change["after_unknown"]), a[0])
+		}
+	}
+	out, err := json.Marshal(plan)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return out
+}
+
+func TestOwnPublicAddressesAreNoStrangers(t *testing.T) {
+	t.Parallel()
+	scenario, err := filepath.Abs(filepath.Join("testdata", "scenarios", "azure", "addresses"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	plan := allocate(t, filepath.Join(scenario, "create.plan.json.gz"), map[string][2]string{
+		`azurerm_public_ip.this["open"]`:  {"ip_address", "203.0.113.0"},
+		`azurerm_public_ip.this["shut"]`:  {"ip_address", "203.0.113.1"},
+		`azurerm_public_ip.this["spare"]`: {"ip_address", "203.0.113.2"},
+		`azurerm_public_ip_prefix.this`:   {"ip_prefix", "203.0.113.16/28"},
+	})
+	for _, c := range []struct {
+		expect, to string
+		want       report.Verdict
+	}{
+		{"reachable", "203.0.113.0", report.Proved},
+		{"unreachable", "203.0.113.1", report.Proved},
+		{"reachable", "203.0.113.0/31", report.Violated},
+		{"reachable", "203.0.113.2", report.Unknown},
+		{"reachable", "203.0.113.17", report.Unknown},
+		{"unreachable", "203.0.113.17", report.Unknown},
+	} {
+		dir := t.TempDir()
+		claim := fmt.Sprintf("assert \"claim\" {\nexpect = %q\nfrom = \"internet\"\nto = %q\nports = [443]\n}\n", c.expect, c.to)
+		for name, text := range map[string][]byte{"plan.json": plan, "planproof.hcl": []byte(claim)} {
+			if err := os.WriteFile(filepath.Join(dir, name), text, 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got := checkFolder(t, dir, filepath.Join(scenario, "src"), "plan.json"); got.Assertions[0].Verdict != c.want {
+			t.Errorf("%s %s, want %s:\n%s", c.expect, c.to, c.want, render(t, got, report.Text))
+		}
+	}
+}

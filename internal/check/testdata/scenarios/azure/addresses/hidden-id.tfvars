@@ -1,0 +1,1 @@
+hide_an_id = true
