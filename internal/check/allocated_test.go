@@ -1,6 +1,7 @@
 package check_test
 
 import (
+	"bytes"
 	"compress/gzip"
 	"encoding/json"
 	"fmt"
@@ -15,12 +16,11 @@ import (
 // real cloud could do.
 func allocate(t *testing.T, path string, addresses map[string][2]string) []byte {
 	t.Helper()
-	file, err := os.Open(path)
+	packed, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer file.Close()
-	text, err := gzip.NewReader(file)
+	text, err := gzip.NewReader(bytes.NewReader(packed))
 	if err != nil {
 		t.Fatal(err)
 	}
