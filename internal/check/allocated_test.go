@@ -1,8 +1,6 @@
 package check_test
 
 import (
-	"bytes"
-	"compress/gzip"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -10,22 +8,19 @@ import (
 	"testing"
 
 	"github.com/planproof/terraform-provider-planproof/internal/report"
+	"github.com/planproof/terraform-provider-planproof/internal/testtool"
 )
 
 // allocate returns a recorded plan with public addresses filled in, which only a
 // real cloud could do.
 func allocate(t *testing.T, path string, addresses map[string][2]string) []byte {
 	t.Helper()
-	packed, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	text, err := gzip.NewReader(bytes.NewReader(packed))
+	text, err := testtool.ReadUnpacked(path)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var plan map[string]any
-	if err := json.NewDecoder(text).Decode(&plan); err != nil {
+	if err := json.Unmarshal(text, &plan); err != nil {
 		t.Fatal(err)
 	}
 	object := func(v any) map[string]any { m, _ := v.(map[string]any); return m }

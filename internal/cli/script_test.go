@@ -1,12 +1,9 @@
 package cli_test
 
 import (
-	"bytes"
-	"compress/gzip"
 	"context"
 	"errors"
 	"flag"
-	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -81,24 +78,12 @@ func fixture(ts *testscript.TestScript, _ bool, args []string) {
 			if entry.IsDir() {
 				return os.MkdirAll(to, 0o750)
 			}
-			data, err := readUnpacked(from, path)
+			data, err := testtool.ReadUnpacked(filepath.Join(root, args[0], path))
 			return errors.Join(err, os.WriteFile(to, data, 0o600))
 		}))
 		return
 	}
 	ts.Fatalf("there is no fixture %s", args[0])
-}
-
-func readUnpacked(from fs.FS, path string) ([]byte, error) {
-	data, err := fs.ReadFile(from, path)
-	if err != nil || filepath.Ext(path) != ".gz" {
-		return data, err
-	}
-	r, err := gzip.NewReader(bytes.NewReader(data))
-	if err != nil {
-		return nil, err
-	}
-	return io.ReadAll(r)
 }
 
 func rewrite(ts *testscript.TestScript, file, text string) {

@@ -9,16 +9,17 @@ import (
 	"github.com/planproof/terraform-provider-planproof/internal/prove"
 )
 
-func leadsOn(door *network.Party) bool { return door.LeadsAnywhere || len(door.LeadsTo) > 0 }
-
 // addDoor adds an address that translates. A private range asks for the hosts
 // that could be there, and so does not need its doors to work.
 func (r *Resolver) addDoor(side *prove.Side, door *network.Party, common, wanted []netipx.IPRange) {
 	m := memberAt(door, common, wanted)
-	if network.Overlap(door.Addrs, r.net.Party(r.net.Literal).Addrs) {
-		m.Passive = !leadsOn(door)
-	} else if m.Passive = !door.Single() || !network.IsSingle(wanted); m.Passive && network.IsSingle(wanted) {
-		side.MayRefuse = append(side.MayRefuse, m.Doubt)
+	switch {
+	case network.Overlap(door.Addrs, r.net.Party(r.net.Literal).Addrs):
+		m.Passive = !door.LeadsOn()
+	case !network.IsSingle(wanted):
+		m.Passive = true
+	case !door.Single():
+		m.Passive, side.MayRefuse = true, append(side.MayRefuse, m.Doubt)
 	}
 	side.Members = append(side.Members, m)
 }
@@ -33,7 +34,7 @@ func (r *Resolver) withoutOwn(side *prove.Side, addrs []netipx.IPRange) []netipx
 		if party.Kind != network.Door || !network.Overlap(party.Addrs, addrs) {
 			continue
 		}
-		if party.Single() && leadsOn(party) {
+		if party.Single() && party.LeadsOn() {
 			addrs = network.Subtract(addrs, party.Addrs)
 		} else if !network.Overlap(party.Addrs, strangers) && !slices.Equal(party.Addrs, network.PublicIPv6) {
 			open = append(open, party)

@@ -2,9 +2,7 @@ package estate_test
 
 import (
 	"bytes"
-	"compress/gzip"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,14 +24,8 @@ func check(t testing.TB, err error) {
 
 func readPlan(t testing.TB, path string) []byte {
 	t.Helper()
-	data, err := os.ReadFile(path)
+	data, err := testtool.ReadUnpacked(path)
 	check(t, err)
-	if strings.HasSuffix(path, ".gz") {
-		r, err := gzip.NewReader(bytes.NewReader(data))
-		check(t, err)
-		data, err = io.ReadAll(r)
-		check(t, err)
-	}
 	return data
 }
 

@@ -120,5 +120,8 @@ type Party struct {
 	LeadsAnywhere bool
 }
 
+// LeadsOn reports whether the party is a door with anything behind it.
+func (p *Party) LeadsOn() bool { return p.LeadsAnywhere || len(p.LeadsTo) > 0 }
+
 // Single reports whether the party's address is exactly known.
 func (p *Party) Single() bool { return IsSingle(p.Addrs) }

@@ -2,11 +2,8 @@ package plan
 
 import (
 	"bytes"
-	"compress/gzip"
 	"encoding/json"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -16,6 +13,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/planproof/terraform-provider-planproof/internal/testtool"
 )
 
 func withChange(change string) string {
@@ -33,14 +32,7 @@ func mustParse(t testing.TB, text string) *Plan {
 
 func gunzip(t testing.TB, path string) []byte {
 	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	r, err := gzip.NewReader(bytes.NewReader(data))
-	if err == nil {
-		data, err = io.ReadAll(r)
-	}
+	data, err := testtool.ReadUnpacked(path)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -28,9 +28,6 @@ func FindTerraform() (string, error) { return pinned("terraform").find() }
 // FindTofu returns the path of the pinned OpenTofu.
 func FindTofu() (string, error) { return pinned("opentofu").find() }
 
-// FindConftest returns the path of the pinned conftest.
-func FindConftest() (string, error) { return pinned("conftest").find() }
-
 // FindProviderMirror returns a folder for `terraform init -plugin-dir` that holds hashicorp/null.
 func FindProviderMirror() (string, error) { return pinned("terraform-provider-null").find() }
 

@@ -189,3 +189,14 @@ func addressOf(n estate.Node) (netip.Addr, bool) {
 	addr, err := netip.ParseAddr(strings.TrimSpace(text))
 	return addr.Unmap(), err == nil
 }
+
+// matchOne matches as whichever of its options is meant, given a match for each.
+func (c choice[T]) matchOne(each []*network.Match) *network.Match {
+	if c.orNone {
+		each = append(each, network.Never)
+	}
+	if len(each) < 2 {
+		return network.AnyOf(each...)
+	}
+	return oneOf(each, c.doubt)
+}

@@ -64,11 +64,5 @@ func (r *reader) matchASG(c choice[*asg], side network.Side, v *vnet) *network.M
 		}
 		each = append(each, network.AnyOf(matches...))
 	}
-	if c.orNone {
-		each = append(each, network.Never)
-	}
-	if len(each) < 2 {
-		return network.AnyOf(each...)
-	}
-	return oneOf(each, c.doubt)
+	return c.matchOne(each)
 }

@@ -256,11 +256,5 @@ func (r *reader) matchIPGroup(c choice[*ipGroup], side network.Side) *network.Ma
 		}
 		each = append(each, network.AnyOf(matches...))
 	}
-	if c.orNone {
-		each = append(each, network.Never)
-	}
-	if len(each) < 2 {
-		return network.AnyOf(each...)
-	}
-	return oneOf(each, c.doubt)
+	return c.matchOne(each)
 }

@@ -80,7 +80,7 @@ func (r *reader) behindAddress(e *network.Entity, ip *publicIP) *network.Entity 
 		default:
 			continue
 		}
-		if len(other.party.LeadsTo) > 0 || other.party.LeadsAnywhere || other.held {
+		if other.party.LeadsOn() || other.held {
 			e.Targets = append(e.Targets, m)
 		}
 		e.TargetDoubt = cmp.Or(e.TargetDoubt, other.answers)
